@@ -1,0 +1,33 @@
+"""Writes and reads the YAML block at the top of a page."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import yaml
+
+FORMAT = 1
+
+Meta: TypeAlias = dict[str, Any]
+
+_BLOCK = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n\n?|\Z)", re.DOTALL)
+_NO_FOLDING = 2**30
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def join_page(meta: Mapping[str, object], body: str) -> str:
+    # The pure-Python dumper, because libyaml escapes emoji and is not on every machine.
+    block = yaml.safe_dump(dict(meta), allow_unicode=True, sort_keys=False, width=_NO_FOLDING)
+    return f"---\n{block}---\n\n{body}"
+
+
+def split_page(text: str) -> tuple[Meta, str]:
+    """Front-matter and body of a text with LF line ends. Raises ValueError if the YAML is broken."""
+    block = _BLOCK.match(text)
+    if not block:
+        return {}, text
+    try:
+        meta = yaml.load(block[1], _Loader)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        raise ValueError("its front-matter is not valid YAML") from None
+    return (meta, text[block.end() :]) if isinstance(meta, dict) else ({}, text)

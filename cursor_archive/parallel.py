@@ -1,0 +1,49 @@
+"""Spreads work over all cores, with the start method that every platform has."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_POOL_PAYS_FROM = 24
+"""Starting the workers takes about as long as this many typical sessions."""
+
+_work_of_this_process: Callable[[Any], Any]
+
+
+def map_in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """Yield `work(item)` in order. `work` is pickled once per process, so it can keep costly state."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = min(cores, len(items) * 2 // _POOL_PAYS_FROM, 32)
+    if workers < 2:
+        yield from map(work, items)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (work,))
+    try:
+        yield from pool.map(_run, items, chunksize=min(8, max(1, len(items) // (workers * 16))))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    global _work_of_this_process
+    _work_of_this_process = work
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    # A worker that outlived a killed export would go on writing without the archive's lock.
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _run(item: object) -> object:
+    return _work_of_this_process(item)

@@ -1,0 +1,57 @@
+"""What every reader offers: cheap discovery, apart from loading."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Protocol
+
+from cursor_archive.model import Session, Workspace
+from cursor_archive.problems import Problems
+
+_NEVER_HOLDS_A_STORE = frozenset(
+    {".git", ".venv", "node_modules", "__pycache__", "checkpoints", "site-packages"}
+)
+
+
+class SessionRef(Protocol):
+    """Knows where one session is. It is pickled to a worker, so it holds no open file."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def family(self) -> str: ...
+
+    @property
+    def parent(self) -> str | None:
+        """Known at discovery, because removing a session removes its descendants too."""
+
+    @property
+    def workspace(self) -> Workspace | None:
+        """What `load` will report, if discovery can tell. It lets a filter skip the loading."""
+
+    def fingerprint(self) -> str:
+        """A hash that changes whenever `load` would give another session, and is much cheaper."""
+
+    def load(self, problems: Problems) -> Session | None:
+        """The session, or None if it has no messages. Raises SourceError if it cannot be read at all."""
+
+
+class Reader(Protocol):
+    """One family of sources. A module with these functions is a reader."""
+
+    def usual_places(self) -> list[Path]:
+        """Where this OS keeps such stores, whether or not they exist."""
+
+    def find_stores(self, path: Path) -> list[Path]:
+        """The stores that a person means by an existing file or folder; none if it is not ours."""
+
+    def discover(self, stores: list[Path], problems: Problems) -> list[SessionRef]:
+        """One ref per session id over all the stores, in a fixed order."""
+
+
+def walk(root: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """Like `os.walk`, sorted, and without the big folders that never hold a store."""
+    for folder, folders, files in os.walk(root):
+        folders[:] = sorted(set(folders) - _NEVER_HOLDS_A_STORE)
+        yield Path(folder), folders, sorted(files)

@@ -1,0 +1,112 @@
+"""Reads JSON whose shape nobody promised: a field of the wrong type is a field that is absent."""
+
+import json
+import math
+import re
+from datetime import UTC, datetime
+from typing import Any, TypeAlias
+
+import msgspec
+
+from cursor_archive.limits import MAX_NESTING, OverLimitError
+
+Record: TypeAlias = dict[str, Any]
+
+_ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w)|.)")
+_EARLIEST_MS = 10**12
+_LATEST_MS = 10**14
+
+
+def decode_json(data: bytes | str) -> Any:
+    """Raises ValueError. Invalid UTF-8 and lone surrogates, which Cursor writes, become U+FFFD."""
+    try:
+        try:
+            return msgspec.json.decode(data)
+        except ValueError:
+            return json.loads(without_lone_surrogates(data), strict=False)
+    except RecursionError:
+        raise OverLimitError(f"nested more than {MAX_NESTING} levels deep") from None
+
+
+def without_lone_surrogates(json_text: bytes | str) -> str:
+    if isinstance(json_text, bytes):
+        json_text = json_text.decode("utf-8-sig", "replace")
+    return _ESCAPE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], json_text)
+
+
+def embedded(value: object) -> Any:
+    """The value itself or, if it is an object or array written as a string, what that holds."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        try:
+            return decode_json(value)
+        except ValueError:
+            pass
+    return value
+
+
+def record(value: object) -> Record:
+    value = embedded(value)
+    return value if isinstance(value, dict) else {}
+
+
+def items(value: object) -> list[Any]:
+    value = embedded(value)
+    return value if isinstance(value, list) else []
+
+
+def records(value: object) -> list[Record]:
+    return [item for item in map(embedded, items(value)) if isinstance(item, dict)]
+
+
+def strings(value: object) -> list[str]:
+    return [item for item in items(value) if isinstance(item, str)]
+
+
+def text(*candidates: object) -> str | None:
+    """The first that is a string and not empty."""
+    return next((value for value in candidates if isinstance(value, str) and value), None)
+
+
+def number(value: object) -> float | None:
+    if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > 2**63:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def integer(*candidates: object) -> int | None:
+    """The first that is a number, or a short run of digits in a string."""
+    for value in candidates:
+        if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,18}", value):
+            return int(value)
+        if (found := number(value)) is not None:
+            return int(found)
+    return None
+
+
+def moment(value: object) -> datetime | None:
+    """A time from epoch milliseconds or ISO 8601. Smaller numbers are durations, not dates."""
+    if (milliseconds := integer(value)) is not None:
+        plausible = _EARLIEST_MS <= milliseconds < _LATEST_MS
+        return datetime.fromtimestamp(milliseconds / 1000, UTC) if plausible else None
+    try:
+        parsed = datetime.fromisoformat(value) if isinstance(value, str) else None
+    except ValueError:
+        return None
+    if parsed is None or not 2001 <= parsed.year <= 5000:
+        return None
+    return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
+
+
+def check_nesting(value: object) -> None:
+    """Raises OverLimitError. Free-form JSON passes here before it goes into the model."""
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+        if not level:
+            return
+    raise OverLimitError(f"nested more than {MAX_NESTING} levels deep")

@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+
+REAL_SAMPLES = Path(__file__).parent.parent.parent / "shared" / "data"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _cache_of_this_run(tmp_path_factory):
+    """One cache per test process, since the secret rules take seconds to compile."""
+    with pytest.MonkeyPatch.context() as patch:
+        if "CURSOR_ARCHIVE_CACHE" not in os.environ:
+            patch.setenv("CURSOR_ARCHIVE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty home folder, so that discovery and git see nothing of the real one."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setenv("APPDATA", str(folder / "AppData" / "Roaming"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for name in ("XDG_CONFIG_HOME", "CURSOR_CONFIG_DIR", "CURSOR_DATA_DIR", "CLINE_DIR", "GIT_CONFIG_GLOBAL"):
+        monkeypatch.delenv(name, raising=False)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def samples():
+    if not REAL_SAMPLES.is_dir():
+        pytest.skip("the real samples are not beside this checkout, in ../shared/data")
+    return REAL_SAMPLES
