@@ -45,5 +45,5 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run(item: object) -> object:
+def _run(item: object) -> Any:
     return _work_of_this_process(item)
