@@ -1,0 +1,90 @@
+"""Finds the sessions in an archive. There is no index file: the pages are the only state."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.archive.names import key_in_name
+from cursor_archive.archive.page_file import PageFile, open_page, read_page
+
+__all__ = ["ArchivedSession", "PageFile", "published_sessions", "read_page"]
+
+REMOVED_FOLDER = ".removed"
+
+
+@dataclass(frozen=True, slots=True)
+class ArchivedSession:
+    """The current pages of a session, or one kept revision of them."""
+
+    key: str
+    parts: list[PageFile]
+    revision: str | None = None
+
+    @property
+    def meta(self) -> Meta:
+        return self.parts[0].meta
+
+
+def markdown_files(root: Path) -> Iterator[Path]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(folder, name) for name in sorted(names) if name.endswith(".md"))
+        # A link could lead out of the archive, to something that nobody meant to publish.
+        yield from (path for path in paths if not path.is_symlink())
+
+
+def page_files(root: Path) -> list[PageFile]:
+    return [opened[0] for path in markdown_files(root) if (opened := open_page(root, path))]
+
+
+def paths_by_key(root: Path) -> dict[str, list[Path]]:
+    """Every session's files. Only those that someone renamed have to be opened."""
+    paths = defaultdict(list)
+    for path in markdown_files(root):
+        if key := key_in_name(path.name):
+            paths[key].append(path)
+        elif opened := open_page(root, path):
+            paths[opened[0].key].append(path)
+    return dict(paths)
+
+
+def removed_keys(root: Path) -> set[str]:
+    return {path.name for path in (root / REMOVED_FOLDER).glob("*")}
+
+
+def with_descendants(keys: Iterable[str], parents: Mapping[str, str | None]) -> set[str]:
+    children = defaultdict(list)
+    for key, parent in parents.items():
+        children[parent].append(key)
+    found = set(keys)
+    waiting = list(found)
+    while waiting:
+        new = set(children[waiting.pop()]) - found
+        found |= new
+        waiting.extend(new)
+    return found
+
+
+def parents_of(pages: Iterable[PageFile]) -> dict[str, str | None]:
+    return {page.key: page.parent_key for page in pages if page.parent_key}
+
+
+def published_sessions(root: Path, revisions: bool = False) -> list[ArchivedSession]:
+    """What a site may show: no draft, no removed session, and no descendant of either."""
+    pages = page_files(root)
+    drafts = {page.key for page in pages if page.is_draft and not page.revision}
+    hidden = with_descendants(drafts | removed_keys(root), parents_of(pages))
+    draft_revisions = {(page.key, page.revision) for page in pages if page.is_draft}
+    groups: dict[tuple[str, str | None], dict[int, PageFile]] = defaultdict(dict)
+    for page in pages:
+        if page.key not in hidden and (page.key, page.revision) not in draft_revisions:
+            groups[page.key, page.revision].setdefault(page.part, page)
+    # Whoever deleted a session's first page did not mean to publish the rest of it.
+    return [
+        ArchivedSession(key, [parts[number] for number in sorted(parts)], revision)
+        for (key, revision), parts in groups.items()
+        if 1 in parts and (revision is None or (revisions and 1 in groups.get((key, None), {})))
+    ]

@@ -1,0 +1,47 @@
+"""Writes that leave no half page, whether the process is killed, the disk is full or two run at once."""
+
+import os
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from cursor_archive.archive.names import short_hash
+from cursor_archive.cache import cache_folder
+from cursor_archive.errors import ArchiveError
+
+_UNFINISHED = ".cursor-archive-tmp"
+
+
+@contextmanager
+def exclusive(root: Path) -> Iterator[None]:
+    """Wait for any other writer of this archive, and clear up after one that was killed."""
+    if root.exists() and not root.is_dir():
+        raise ArchiveError(f"the archive {root} is a file, not a folder")
+    # The lock is outside the archive, where git and file watchers do not see it.
+    with FileLock(cache_folder("locks") / short_hash(str(root.resolve()), 16)):
+        for leftover in root.rglob(f".*{_UNFINISHED}"):
+            leftover.unlink(missing_ok=True)
+        yield
+
+
+def write_files(contents: Mapping[Path, bytes]) -> None:
+    """Put all the files on disk under other names first, then rename them in the order given."""
+    staged: dict[Path, Path] = {}
+    try:
+        for path, content in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged[path] = path.with_name(f".{secrets.token_hex(8)}{_UNFINISHED}")
+            with staged[path].open("xb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+        for path in contents:
+            staged[path].replace(path)
+    except OSError as error:
+        raise ArchiveError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        for unfinished in staged.values():
+            unfinished.unlink(missing_ok=True)

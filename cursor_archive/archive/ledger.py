@@ -1,0 +1,65 @@
+"""A page's record of which entries it holds, since its text cannot tell a rewind from a changed option."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cursor_archive.archive.names import short_hash
+from cursor_archive.model import Entry, Prompt, Reply, Thinking, ToolCall
+
+
+class Mark(StrEnum):
+    PROMPT = "p"
+    MESSAGE = "m"
+    THOUGHT = "t"
+    CALL_WITH_RESULT = "r"
+    CALL = "c"
+    OTHER = "e"
+
+
+_HOLLOW = (Mark.CALL, Mark.OTHER)
+
+
+@dataclass(frozen=True, slots=True)
+class Ledger:
+    origin: str
+    marks: dict[str, str]
+    """By the hash of the entry's id."""
+
+    @classmethod
+    def parse(cls, origin: str, lines: Iterable[str]) -> "Ledger":
+        return cls(origin, {word[1:]: word[0] for line in lines for word in line.split()})
+
+    def has_more_than(self, other: "Ledger") -> bool:
+        """It holds an entry, or an entry's content, that the other lacks."""
+        return any(
+            name not in other.marks or (mark not in _HOLLOW and other.marks[name] in _HOLLOW)
+            for name, mark in self.marks.items()
+        )
+
+    def outnumbers(self, other: "Ledger") -> bool:
+        """The comparison for two origins, whose ids are unrelated and who divide prose differently."""
+        return any(mine > theirs for mine, theirs in zip(self._counts(), other._counts(), strict=True))
+
+    def _counts(self) -> tuple[int, ...]:
+        marks = "".join(self.marks.values())
+        results = marks.count(Mark.CALL_WITH_RESULT)
+        answered_prompts = sum(Mark.MESSAGE in turn for turn in marks.split(Mark.PROMPT))
+        return marks.count(Mark.PROMPT), answered_prompts, results + marks.count(Mark.CALL), results
+
+
+def ledger_line(entries: Iterable[Entry]) -> str:
+    return " ".join(_mark(entry) + short_hash(entry.id) for entry in entries)
+
+
+def _mark(entry: Entry) -> Mark:
+    match entry:
+        case Prompt():
+            return Mark.PROMPT
+        case Reply():
+            return Mark.MESSAGE
+        case Thinking() if entry.text:
+            return Mark.THOUGHT
+        case ToolCall():
+            return Mark.CALL_WITH_RESULT if entry.has_result else Mark.CALL
+    return Mark.OTHER

@@ -1,0 +1,55 @@
+"""What pages and their folders are called. No name holds a title, and every name suits every OS."""
+
+import re
+import unicodedata
+from datetime import datetime
+from hashlib import sha256
+from pathlib import Path
+
+from cursor_archive.model import Project
+
+NO_PROJECT = "no-project"
+
+_PAGE_NAME = re.compile(r"(?:\d{4}-\d\d-\d\d|undated)-([0-9a-f]{12})(?:\.r[0-9a-f]{8})?(?:\.p\d+)?\.md")
+_SUFFIXES = re.compile(r"(?:\.r[0-9a-f]{8})?(?:\.p\d+)?\.md$")
+_TAKEN = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d|no-project|assets|search|index|files|stats")
+_LONGEST_SLUG = 48
+
+
+def short_hash(text: str, length: int = 8) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:length]
+
+
+def project_folder(project: Project | None) -> str:
+    if project is None:
+        return NO_PROJECT
+    words = re.findall(r"\w+", unicodedata.normalize("NFKC", project.name).lower())
+    slug = "-".join(words)[:_LONGEST_SLUG].strip("-_") or "project"
+    if project.id:
+        return f"{slug}-{project.id}"
+    # A configured name needs a suffix only if the slug lost part of it, or Windows or the site has a use for it.
+    return (
+        slug
+        if slug == project.name and not _TAKEN.fullmatch(slug)
+        else f"{slug}-{short_hash(project.name, 6)}"
+    )
+
+
+def new_page_path(root: Path, project: Project | None, created: datetime | None, key: str) -> Path:
+    day = created.date().isoformat() if created else "undated"
+    return root / project_folder(project) / f"{day}-{key}.md"
+
+
+def key_in_name(name: str) -> str | None:
+    match = _PAGE_NAME.fullmatch(name)
+    return match[1] if match else None
+
+
+def sibling(page: Path, *, part: int = 1, revision: str | None = None) -> Path:
+    """Another file of the session that `page` belongs to."""
+    marks = (f".r{revision}" if revision else "") + (f".p{part}" if part > 1 else "")
+    return page.with_name(f"{_SUFFIXES.sub('', page.name)}{marks}.md")
+
+
+def images_folder(page: Path) -> Path:
+    return sibling(page).with_suffix(".images")

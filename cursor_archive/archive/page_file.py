@@ -1,0 +1,92 @@
+"""One file of the archive, and what its front-matter says it is."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from cursor_archive.archive.frontmatter import FORMAT, Meta, split_page
+from cursor_archive.archive.names import key_in_name, short_hash
+from cursor_archive.errors import ArchiveError
+from cursor_archive.model import family_of, session_key
+
+_KEY = re.compile(r"[0-9a-f]{12}")
+_OUR_BOOKKEEPING = re.compile(r"^body_hash: ", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class PageFile:
+    path: Path
+    relative: str
+    """From the archive's root, with `/`."""
+    meta: Meta
+    """People edit pages, so any key can hold any type."""
+
+    @property
+    def key(self) -> str:
+        key = self.meta.get("key")
+        if isinstance(key, str) and _KEY.fullmatch(key):
+            return key
+        return key_in_name(self.path.name) or self._key_of(self.meta["id"])
+
+    @property
+    def parent_key(self) -> str | None:
+        return self._key_of(self.meta["parent"]) if self.meta.get("parent") else None
+
+    @property
+    def part(self) -> int:
+        part = self.meta.get("part")
+        return part if isinstance(part, int) and part > 1 else 1
+
+    @property
+    def revision(self) -> str | None:
+        if not self.meta.get("superseded"):
+            return None
+        return str(self.meta.get("revision") or short_hash(self.relative))
+
+    @property
+    def is_draft(self) -> bool:
+        # Anything but a plain "no" hides the page: `Draft: "yes"` must not publish it.
+        values = [value for name, value in self.meta.items() if str(name).lower() == "draft"]
+        return any(str(value).lower() not in ("false", "no", "off", "0", "none", "") for value in values)
+
+    def _key_of(self, session_id: object) -> str:
+        return session_key(family_of(str(self.meta.get("source", "cursor"))), str(session_id))
+
+
+def read_page(path: Path) -> tuple[Meta, str]:
+    """Front-matter and body, with LF line ends whatever git made of them."""
+    try:
+        return split_page(_read_text(path))
+    except ValueError as error:
+        raise ArchiveError(f"{path}: {error}") from None
+
+
+def open_page(root: Path, path: Path) -> tuple[PageFile, str] | None:
+    """A session page and its body, or None for any other file.
+
+    Raises ArchiveError for a page of ours that is damaged or of a newer format.
+    """
+    text = _read_text(path)
+    try:
+        meta, body = split_page(text)
+    except ValueError:
+        meta, body = {}, text
+    if "id" not in meta or "format" not in meta:
+        if key_in_name(path.name) and _OUR_BOOKKEEPING.search(text):
+            raise ArchiveError(f"{path}: its front-matter is damaged; mend it, or restore the page from git")
+        return None
+    version = str(meta["format"])
+    if not version.isdecimal():
+        return None
+    if int(version) > FORMAT:
+        raise ArchiveError(
+            f"{path} has page format {version}, and this cursor-archive knows {FORMAT}; upgrade it"
+        )
+    return PageFile(path, path.relative_to(root).as_posix(), meta), body
+
+
+def _read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="replace")
+    except OSError as error:
+        raise ArchiveError(f"cannot read {path}: {error.strerror}") from None
