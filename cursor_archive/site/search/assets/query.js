@@ -1,0 +1,41 @@
+// Reads a query into terms, and decides which words fit them, in the index and in text alike.
+sessionSearch.query = (() => {
+  const { NO_JOINER, INSIDE_A_WORD, fold, tokens } = sessionSearch.words;
+  const MOST_TOKENS = 100;
+  const TERM = /["“”„＂「]([^"“”„＂」]*)["“”„＂」]?|[^\s"“”„＂「]+/g;
+
+  const NO_FIT = 0;
+  const PARTLY = 1;
+  const EXACTLY = 2;
+
+  /** A term is a phrase in quotes or a run without spaces. Its `slots` must fit consecutive tokens. */
+  function parse(text) {
+    const terms = [...text.matchAll(TERM)].map(([whole, phrase]) => term(phrase ?? whole, phrase !== undefined));
+    return terms.filter(({ slots }) => slots.length);
+  }
+
+  function term(text, quoted) {
+    const found = tokens(text.replace(/^\.[/\\]/, ""));
+    if (found.at(-1)?.word === "") found.pop();
+    const slots = found.map(({ word, before }, index) => ({
+      word,
+      before,
+      mayBeTail: !quoted && index === 0,
+      // A lone letter would match a tenth of everything.
+      mayBeStart: !quoted && index === found.length - 1 && (word.length > 1 || before !== NO_JOINER),
+    }));
+    const name = text.replace(/[\s?!,;:.)'`]+$/, "").split(/[/\\]/).pop().replace(/^[@('`]+/, "");
+    return { slots, fileName: fold(`/${name}`) };
+  }
+
+  function fit(slot, word, before) {
+    if (slot.mayBeStart ? !word.startsWith(slot.word) : word !== slot.word) return NO_FIT;
+    if (slot.before !== NO_JOINER && slot.before !== before) return NO_FIT;
+    if (before === INSIDE_A_WORD) return slot.mayBeTail ? PARTLY : NO_FIT;
+    return word === slot.word ? EXACTLY : PARTLY;
+  }
+
+  const isTooLong = (terms) => terms.flatMap(({ slots }) => slots).length > MOST_TOKENS;
+
+  return { EXACTLY, MOST_TOKENS, fit, isTooLong, parse };
+})();

@@ -1,0 +1,88 @@
+// Loads the index's files, which index.py describes.
+sessionSearch.store = (() => {
+  const folder = new URL("data/", document.currentScript.src);
+  const loaded = new Map();
+  let catalogRequest = "catalog.js";
+
+  /** Each file is a script that calls this with its data. */
+  sessionSearch.receive = (packed) => {
+    document.currentScript.packed = packed;
+  };
+
+  function request(file) {
+    return new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      script.src = new URL(file, folder);
+      script.onload = script.onerror = () => {
+        script.remove();
+        if (script.packed) resolve(script.packed);
+        else reject(new Error(`cannot load ${script.src}`));
+      };
+      document.head.append(script);
+    });
+  }
+
+  function unpack(packed) {
+    const text = atob(packed);
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  }
+
+  function load(file, prepare = (data) => data) {
+    if (!loaded.has(file)) loaded.set(file, request(file).then(unpack).then(prepare));
+    return loaded.get(file);
+  }
+
+  function numberSessions(data) {
+    let position = 0;
+    for (const session of data.sessions) {
+      session.start = position;
+      session.fieldEnds = session.fieldLengths.map((length) => (position += length));
+      session.end = position;
+    }
+    return data;
+  }
+
+  const catalog = () => load(catalogRequest, numberSessions);
+
+  /** Runs `work`, and once more with a fresh catalog if a file is gone: the site may have been rebuilt. */
+  async function withRetry(work) {
+    try {
+      return await work();
+    } catch {
+      loaded.clear();
+      catalogRequest = `catalog.js?${Date.now()}`;
+      return work();
+    }
+  }
+
+  /** `[word, before, steps]` for every key that begins with `prefix`. */
+  async function keysFrom(prefix) {
+    const { wordFiles } = await catalog();
+    const end = `${prefix}\uffff`;
+    const files = wordFiles.filter(([first], index) => first < end && (wordFiles[index + 1]?.[0] ?? end) > prefix);
+    const contents = await Promise.all(files.map(([, name]) => load(`${name}.js`, Object.entries)));
+    return contents
+      .flat()
+      .filter(([key]) => key.startsWith(prefix))
+      .map(([key, steps]) => [key.slice(0, -2), key.at(-1), steps]);
+  }
+
+  /** The passages stored together with the one at `position`, each with the position where it starts. */
+  async function sheetAt(session, position) {
+    const [, name] = session.sheets.findLast(([start]) => session.start + start <= position);
+    return (await load(`${name}.js`)).map(([start, part, anchor, label, text, prompt]) => ({
+      start: session.start + start,
+      url: session.urls[part],
+      anchor,
+      label,
+      text,
+      prompt,
+    }));
+  }
+
+  const pageUrl = (url) => new URL(`../../${url}`, folder);
+
+  return { catalog, keysFrom, pageUrl, sheetAt, withRetry };
+})();

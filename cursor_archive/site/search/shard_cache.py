@@ -1,0 +1,89 @@
+"""Keeps the shards of an archive's last build, by the content that they were made from."""
+
+import contextlib
+import os
+import shutil
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from cursor_archive.archive.frontmatter import split_page
+from cursor_archive.cache import cache_folder, code_digest
+from cursor_archive.options import Options
+from cursor_archive.parallel import map_in_processes
+from cursor_archive.site.search.documents import Document
+from cursor_archive.site.search.shards import Shard, ShardBuilder
+
+_UNUSED_ARCHIVE_SECONDS = 30 * 24 * 3600
+_CHECKSUM_BYTES = 8
+
+
+class ShardCache:
+    def __init__(self, options: Options) -> None:
+        self._archive = xxhash.xxh3_64_hexdigest(os.fsencode(options.archive))
+        self._everything = options.search_everything
+
+    def shards(self, groups: Sequence[Sequence[Document]]) -> Iterator[Shard]:
+        """Each group's shard in turn. Only those whose content is new are built."""
+        files = [self._file(group, _read_pages(group)) for group in groups]
+        self._forget_all_but(files)
+        missing = [group for group, file in zip(groups, files, strict=True) if not file.exists()]
+        for _ in map_in_processes(self._build_ahead, missing):
+            pass
+        for group, file in zip(groups, files, strict=True):
+            yield _load(file) or self._build(group)
+
+    @property
+    def _folder(self) -> Path:
+        return cache_folder(f"search/{self._archive}")
+
+    def _file(self, group: Sequence[Document], pages: list[list[bytes]]) -> Path:
+        facts = [(document.title, document.files_changed, document.files_read) for document in group]
+        content = msgspec.msgpack.encode([code_digest(), self._everything, facts, pages])
+        return self._folder / xxhash.xxh3_128_hexdigest(content)
+
+    def _build_ahead(self, group: Sequence[Document]) -> None:
+        # Returning the shard would pile all of them up in the parent process.
+        self._build(group)
+
+    def _build(self, group: Sequence[Document]) -> Shard:
+        pages = _read_pages(group)
+        builder = ShardBuilder(self._everything)
+        for document, parts in zip(group, pages, strict=True):
+            builder.add(document, [_body(page) for page in parts])
+        shard = builder.finish()
+        packed = msgspec.msgpack.encode(shard)
+        self._file(group, pages).write_bytes(xxhash.xxh3_64_digest(packed) + packed)
+        return shard
+
+    def _forget_all_but(self, files: Sequence[Path]) -> None:
+        """Text that was scrubbed or removed from the archive must not live on here."""
+        folder = self._folder
+        for file in set(folder.iterdir()).difference(files):
+            file.unlink(missing_ok=True)
+        os.utime(folder)
+        for other in folder.parent.iterdir():
+            with contextlib.suppress(FileNotFoundError):
+                if time.time() - other.stat().st_mtime > _UNUSED_ARCHIVE_SECONDS:
+                    shutil.rmtree(other, ignore_errors=True)
+
+
+def _read_pages(group: Sequence[Document]) -> list[list[bytes]]:
+    return [[part.path.read_bytes() for part in document.parts] for document in group]
+
+
+def _body(page: bytes) -> str:
+    return split_page(page.decode("utf-8-sig", "replace").replace("\r\n", "\n"))[1]
+
+
+def _load(file: Path) -> Shard | None:
+    """None if the file is damaged, or another build has just removed it."""
+    try:
+        content = file.read_bytes()
+    except FileNotFoundError:
+        return None
+    checksum, packed = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    return msgspec.msgpack.decode(packed, type=Shard) if xxhash.xxh3_64_digest(packed) == checksum else None
