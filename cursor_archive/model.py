@@ -184,6 +184,8 @@ class Session:
     """`cursor`, `roo`, `zoo`, `cline` or `kilo`."""
     origin: str = field(default="store", metadata=UNPUBLISHED)
     """Names the kind of record that the entries came from. Entry ids compare only within one origin."""
+    damaged: bool = field(default=False, metadata=UNPUBLISHED)
+    """One of its files could not be read, so it may hold less than a page that is already archived."""
     title: str | None = None
     workspace: Workspace | None = None
     created: datetime | None = None

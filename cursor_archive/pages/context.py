@@ -1,0 +1,61 @@
+"""What the entries of one session share while they are rendered."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from hashlib import sha256
+from zoneinfo import ZoneInfo
+
+from cursor_archive.model import Workspace
+from cursor_archive.options import Options
+from cursor_archive.pages.body import Content, Piece
+from cursor_archive.pages.message import Setting, contain
+from cursor_archive.pages.paths import ProjectPaths
+from cursor_archive.problems import Problems
+
+_SHORTEST_ANCHOR = 6
+_HEADING_MARKS = re.compile(r"^#{1,6}(?= )", re.MULTILINE)
+_BELOW_TOOL_HEADINGS = 5
+
+
+class Context:
+    def __init__(
+        self,
+        options: Options,
+        workspace: Workspace | None = None,
+        links: Mapping[str, str] | None = None,
+        problems: Problems | None = None,
+    ) -> None:
+        self.options = options
+        self.paths = ProjectPaths(workspace)
+        self.links = links or {}
+        self.problems = problems or Problems()
+        self._anchors: set[str] = set()
+        self._zone = ZoneInfo(options.timezone)
+        turn_ranks = map(len, _HEADING_MARKS.findall(f"{options.user_header}\n{options.assistant_header}"))
+        top_heading = min(max([2, *turn_ranks]) + 1, 6)
+        self.in_reply = Setting(top_heading=top_heading, keeps_code_blocks=options.include_code_blocks)
+        self.in_prompt = replace(self.in_reply, box="div", keeps_line_breaks=True)
+        self.in_details = replace(self.in_reply, box="details")
+        self.in_folded_prompt = replace(self.in_prompt, box="(?:div|details)")
+        self._in_tool = Setting(top_heading=max(top_heading, _BELOW_TOOL_HEADINGS), box="details")
+
+    def anchor(self, prefix: str, entry_id: str) -> str:
+        """Of two entries whose hashes begin alike, the later gets more digits, so appending moves none."""
+        digest = sha256(entry_id.encode(errors="replace")).hexdigest()
+        candidates = (f"{prefix}-{digest[:length]}" for length in range(_SHORTEST_ANCHOR, len(digest)))
+        free = next((anchor for anchor in candidates if anchor not in self._anchors), None)
+        anchor = free or f"{prefix}-{digest[:_SHORTEST_ANCHOR]}-{len(self._anchors)}"
+        self._anchors.add(anchor)
+        return anchor
+
+    def time_line(self, time: datetime | None) -> str:
+        if time is None or not self.options.include_timestamps:
+            return ""
+        local = time.astimezone(self._zone).isoformat(" ", "seconds")
+        return f"*[{local[:19]} {'UTC' if self.options.timezone == 'UTC' else local[19:]}]*"
+
+    def prose(self, markdown: str | None) -> Piece:
+        """Markdown that a tool was given or gave back."""
+        return Content(markdown, lambda kept: contain(kept, self._in_tool)) if markdown else ""

@@ -1,0 +1,96 @@
+"""Writes a message's code in the forms that every Markdown reader takes for code."""
+
+import re
+from dataclasses import dataclass, field
+
+from cursor_archive.pages.languages import language_of
+from cursor_archive.pages.markup import TAG_START, code, code_element, fence, indented
+from cursor_archive.pages.message.source import Edit, Setting, Source, unmasked
+from cursor_archive.pages.paths import with_slashes
+
+_CITATION = re.compile(r"(?:[\w#+-]+[: ])??L?(\d{1,9}):L?(\d{1,9}):(.+)")
+_LANGUAGE_AND_FILE = re.compile(r"([\w#+-]{2,}):(\S.*)")
+_FILE = re.compile(r"[^\s/\\]*+[/\\]\S+")
+_LANGUAGE = re.compile(r"([\w#+-][\w#.+-]{0,39})(?:\s+(.*))?", re.ASCII)
+_TIGHT_QUOTE = re.compile(r">(?![ >])")
+_LIST_MARKER = re.compile(r"[^ >]")
+_LIVE_AS_PROSE = re.compile(rf"{TAG_START}|```|~~~|\][(:]")
+_WHOLE_TAG = re.compile(r"""</?[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>|<[A-Za-z][^\s/<>]*+$""")
+_WHOLE_COMMENT = re.compile(r"<!--[^<>]*-->|<\?[^<>]*\?>|<![A-Za-z][^<>]*>")
+_TAG_START = re.compile(TAG_START)
+
+
+@dataclass(slots=True, kw_only=True)
+class CodeBlock:
+    start: int
+    end: int
+    info: str | None
+    """What follows the opening fence. An indented block has none."""
+    follows_item_text: bool
+    lines: list[str] = field(default_factory=list)
+
+
+def span_edit(source: Source, start: int, end: int, content: str, setting: Setting) -> Edit:
+    written = source.between(start, end)
+    if "<" in written and _misread_as_html(written, setting.box):
+        return Edit(start, end, code_element(unmasked(content)))
+    return Edit(start, end, written)
+
+
+def _misread_as_html(span: str, box: str | None) -> bool:
+    """Python-Markdown looks for tags before it looks for backticks.
+
+    So a tag in a code span can end the element around the message, or run on over our next tag.
+    """
+    if box and re.search(rf"</{box}\b", span, re.IGNORECASE):
+        return True
+    if "\n" not in span:
+        span = _WHOLE_COMMENT.sub("", _WHOLE_TAG.sub("", span))
+    return _TAG_START.search(span) is not None
+
+
+def block_edit(source: Source, block: CodeBlock, setting: Setting) -> Edit:
+    """The block as a closed backtick fence whose lines all have the same indentation."""
+    content = unmasked("".join(block.lines))
+    line_start = source.line_start(block.start)
+    lead = source.between(line_start, block.start).expandtabs(4)
+    if block.info is None:
+        if not _LIVE_AS_PROSE.search(content):
+            return Edit(block.start, block.end, source.between(block.start, block.end))
+        lead = _without_code_indent(lead, content, source.between(block.start, block.end))
+    lead = _TIGHT_QUOTE.sub("> ", lead)
+    line_end = "\n" if source.data.endswith(b"\n", block.start, block.end) else ""
+    if block.info is not None and not setting.keeps_code_blocks:
+        return Edit(line_start, block.end, lead.rstrip() + line_end)
+    language, caption = _language_and_caption(unmasked(block.info or "").strip())
+    prefix = _LIST_MARKER.sub(" ", lead)
+    lines = [indented(fence(content, language), prefix)]
+    if caption or prefix != lead:
+        # Python-Markdown sees no fence on the line of a list marker, so there the item begins with a space.
+        lines.insert(0, lead + (caption or "&#32;"))
+    if caption and prefix == lead and not block.follows_item_text and _follows_text(source, line_start):
+        lines.insert(0, prefix.rstrip())
+    return Edit(line_start, block.end, "\n".join(lines) + line_end)
+
+
+def _without_code_indent(lead: str, content: str, written: str) -> str:
+    # What is left of a tab that was only partly indentation is in the content, and not in the range.
+    rest_of_tab = len(content) - len(content.lstrip(" ")) - len(written) + len(written.lstrip(" "))
+    return lead[: max(0, len(lead) - 4 - rest_of_tab)]
+
+
+def _follows_text(source: Source, line_start: int) -> bool:
+    return line_start > 0 and bool(
+        source.data[source.line_start(line_start - 1) : line_start].strip(b"> \t\n")
+    )
+
+
+def _language_and_caption(info: str) -> tuple[str, str]:
+    """Whatever else stands after a fence's language becomes a caption, so that it is not lost."""
+    if cited := _CITATION.fullmatch(info):
+        first, last, path = cited.groups()
+        lines = f"line {first}" if first == last else f"lines {first}-{last}"
+        return language_of(path), f"{code(with_slashes(path))} ({lines})"
+    if named := _LANGUAGE.fullmatch(info) or _LANGUAGE_AND_FILE.fullmatch(info):
+        return named[1], code(named[2] or "")
+    return language_of(info) if _FILE.fullmatch(info) else "", code(info)

@@ -1,0 +1,128 @@
+"""A message as the parser sees it, and the escapes for whatever in it is not code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pyromark
+from pyromark.event import BrokenLink
+
+from cursor_archive.pages.markup import ATTRIBUTE_LIST_START, TAG_START
+
+DIALECT = (
+    pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
+)
+
+# A mask is one control code, which clean text never holds, so ranges are the same with and without it.
+_ANGLE, _BRACKET = "\x01", "\x02"
+_UNMASK = {ord(_ANGLE): "<", ord(_BRACKET): "["}
+_TAG = re.compile(
+    rf"{TAG_START}(?!https?://[^\s<>`\"'\\]++>)"  # but for an autolink
+    r"(?!(?<=\]\(<)[^<>`\n]*+>[ )])"  # and a link's destination
+)
+_DEFINITION = re.compile(r"\[(?=(?:[^\[\]\\]|\\[^\[])*+\]:)")
+_FOOTNOTE = re.compile(r"\[(?=\^[^\[\]]*+\]:)")
+
+_HAZARD = re.compile(
+    (
+        r"\\[!-~\x01\x02]|[\x01\x02`]"
+        rf"|{TAG_START}|(?<=8)<(?=-)"  # `--8<--` includes a file, with the snippets extension
+        rf"|{ATTRIBUTE_LIST_START}"
+        # Python-Markdown finds links, fences and headings where CommonMark finds none.
+        r"|\]\(|!(?=!?\[)"
+        r"|^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*+(?:#|~(?=~~))"
+    ).encode(),
+    re.MULTILINE,
+)
+_ESCAPES = {
+    b"<": b"&lt;",
+    b"\\<": b"&lt;",
+    b"\x01": b"&lt;",
+    b"\\\x01": b"&lt;",
+    b"\x02": b"\\[",
+    b"\\\x02": b"\\[",
+}
+_LOOKAHEAD = 64
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Setting:
+    """Where a message stands on its page."""
+
+    top_heading: int = 3
+    """The highest rank that its headings may have."""
+    box: str | None = None
+    """A pattern for the names of the elements around it."""
+    keeps_line_breaks: bool = False
+    keeps_code_blocks: bool = True
+
+
+class Edit(NamedTuple):
+    """Puts finished Markdown in the place of a range of bytes."""
+
+    start: int
+    end: int
+    text: str
+
+
+def unmasked(text: str) -> str:
+    return text.translate(_UNMASK) if _ANGLE in text or _BRACKET in text else text
+
+
+class Source:
+    def __init__(self, text: str) -> None:
+        self._definitions: dict[str, tuple[str, str]] = {}
+        text = _TAG.sub(_ANGLE, text) if "<" in text else text
+        if "]:" in text:
+            found = pyromark.reference_definitions(_FOOTNOTE.sub(_BRACKET, text), options=DIALECT)
+            self._definitions = {
+                _label(label): (link["dest"], link["title"] or "") for label, link in found.items()
+            }
+            text = _DEFINITION.sub(_BRACKET, text)
+        self._text = text
+        self.data = text.encode()
+
+    def events(self) -> Iterator[tuple[Any, Any]]:
+        resolve = self._resolve if self._definitions else None
+        return pyromark.events_with_range(self._text, options=DIALECT, broken_link_callback=resolve)
+
+    def _resolve(self, link: BrokenLink) -> tuple[str, str] | None:
+        return self._definitions.get(_label(link["reference"]))
+
+    def between(self, start: int, end: int) -> str:
+        return unmasked(self.data[start:end].decode())
+
+    def line_start(self, position: int) -> int:
+        return self.data.rfind(b"\n", 0, position) + 1
+
+    def edited(self, edits: Iterable[Edit]) -> str:
+        """The text with these edits made, and with all that lies between them escaped."""
+        result = bytearray()
+        position = 0
+        for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+            if start >= position:
+                self._copy_escaped(position, start, result)
+                result += text.encode()
+                position = end
+        self._copy_escaped(position, len(self.data), result)
+        return result.decode()
+
+    def _copy_escaped(self, start: int, end: int, result: bytearray) -> None:
+        for hazard in _HAZARD.finditer(self.data, start, end + _LOOKAHEAD):
+            if hazard.end() > end:
+                break
+            result += self.data[start : hazard.start()]
+            result += _escaped(hazard[0])
+            start = hazard.end()
+        result += self.data[start:end]
+
+
+def _escaped(hazard: bytes) -> bytes:
+    if hazard in _ESCAPES:
+        return _ESCAPES[hazard]
+    return hazard if hazard.startswith(b"\\") else hazard[:-1] + b"\\" + hazard[-1:]
+
+
+def _label(reference: str) -> str:
+    return " ".join(reference.split()).casefold()

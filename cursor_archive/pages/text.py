@@ -1,0 +1,76 @@
+"""Makes plain text fit for a page: no control codes, and cuts that spare redaction markers."""
+
+import re
+
+MARKER = r"\[redacted: [\w-]{1,60}\]"
+
+_MARKER = re.compile(MARKER)
+_LONGEST_MARKER = 72
+_ANSI = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*+[ -/]*+[@-~]"  # colours and cursor moves
+    r"|\x1b[\]PX^_][^\x07\x1b\n]*+(?:\x07|\x1b\\)"  # window titles, links, shell integration
+    r"|\x1b[ -/]*+[0-~]"
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+_ASCII_CONTROL = bytes([*range(9), *range(11, 32), 127])
+_LATIN_CONTROL = re.compile(rb"\xc2[\x80-\x9f]")
+
+
+def clean(text: str) -> str:
+    """The text with LF line ends, and without ANSI codes, control codes or lone surrogates."""
+    if _is_clean(text):
+        return text
+    text = _ANSI.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return _SURROGATE.sub("\ufffd", _CONTROL.sub("", text))
+
+
+def _is_clean(text: str) -> bool:
+    # Every character of a page passes here, and bytes are scanned several times faster than a pattern.
+    try:
+        data = text.encode()
+    except UnicodeEncodeError:
+        return False
+    if len(data.translate(None, _ASCII_CONTROL)) != len(data):
+        return False
+    return text.isascii() or not _LATIN_CONTROL.search(data)
+
+
+def as_terminal_shows(output: str) -> str:
+    """Of a line that was redrawn after carriage returns, such as a progress bar, only its last state."""
+    if "\r" in output:
+        output = "\n".join(map(_last_state, _ANSI.sub("", output).split("\n")))
+    return clean(output)
+
+
+def _last_state(line: str) -> str:
+    return next((state for state in reversed(line.split("\r")) if state.strip()), "")
+
+
+def one_line(text: str) -> str:
+    """The text with a space in place of each line break. Other spacing may matter, as in a pattern."""
+    if text.isprintable():
+        return text
+    return " ".join(filter(None, map(str.strip, clean(text).splitlines())))
+
+
+def head(text: str, length: int) -> str:
+    """At most the first `length` characters."""
+    marker = _marker_across(text, length)
+    return text[: marker.start() if marker else length]
+
+
+def tail(text: str, length: int) -> str:
+    """At most the last `length` characters."""
+    start = max(0, len(text) - length)
+    marker = _marker_across(text, start)
+    return text[marker.end() if marker else start :]
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else head(text, length) + "..."
+
+
+def _marker_across(text: str, position: int) -> re.Match[str] | None:
+    nearby = _MARKER.finditer(text, max(0, position - _LONGEST_MARKER), position + _LONGEST_MARKER)
+    return next((marker for marker in nearby if marker.start() < position < marker.end()), None)
