@@ -1,6 +1,9 @@
 """Where caches live: outside every repository and site, and always safe to delete."""
 
+import atexit
 import os
+import shutil
+import tempfile
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -8,6 +11,7 @@ from pathlib import Path
 import platformdirs
 import xxhash
 
+_VARIABLE = "CURSOR_ARCHIVE_CACHE"
 _PACKAGE = Path(__file__).parent
 _LIBRARIES_THAT_SHAPE_OUTPUT = (
     "kingfisher-secret-scanner",
@@ -20,7 +24,16 @@ _LIBRARIES_THAT_SHAPE_OUTPUT = (
 
 
 def cache_folder(name: str) -> Path:
-    root = Path(os.environ.get("CURSOR_ARCHIVE_CACHE") or platformdirs.user_cache_dir("cursor-archive"))
+    try:
+        return _made(Path(os.environ.get(_VARIABLE) or platformdirs.user_cache_dir("cursor-archive")), name)
+    except OSError:
+        # A container's home is often read-only. Workers inherit the variable, and so share the stand-in.
+        os.environ[_VARIABLE] = tempfile.mkdtemp(prefix="cursor-archive-cache-")
+        atexit.register(shutil.rmtree, os.environ[_VARIABLE], ignore_errors=True)
+        return _made(Path(os.environ[_VARIABLE]), name)
+
+
+def _made(root: Path, name: str) -> Path:
     folder = root / name
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (root / ".gitignore").exists():

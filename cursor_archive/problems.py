@@ -24,3 +24,9 @@ class Problems:
     def merge(self, other: "Problems") -> None:
         self.warnings.update(other.warnings)
         self.notes.update(other.notes)
+
+    def warning_lines(self) -> list[str]:
+        return [f"Could not read: {reason} ({count:,})" for reason, count in sorted(self.warnings.items())]
+
+    def note_lines(self) -> list[str]:
+        return [f"Left out: {reason} ({count:,})" for reason, count in sorted(self.notes.items())]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cursor_archive import git
-from cursor_archive.archive.names import short_hash
+from cursor_archive.archive.names import NO_PROJECT, short_hash
 from cursor_archive.model import Project, Workspace
 
 _HOME_FOLDER = re.compile(r"(?:[a-z]:|/mnt/[a-z])?/(?:users|home)/[^/]+|/root", re.IGNORECASE)
@@ -36,7 +36,9 @@ class Projects:
         """`known_worktrees` leads from a worktree, which may be deleted by now, to its repository."""
         self._names = {_comparable(place): name for place, name in configured_names.items()}
         self._worktrees = known_worktrees
-        self._placed: dict[Workspace | None, Placement] = {None: Placement(None, frozenset({"none"}), True)}
+        self._placed: dict[Workspace | None, Placement] = {
+            None: Placement(None, frozenset({NO_PROJECT}), True)
+        }
 
     def place(self, workspace: Workspace | None) -> Placement:
         if workspace is not None and workspace not in self._placed:

@@ -17,11 +17,14 @@ class Decision(Enum):
     """Someone edited the pages, perhaps to take something out."""
 
 
-def decide(on_disk: Ledger, in_store: Ledger, *, edited: bool) -> Decision:
+def decide(on_disk: Ledger, in_store: Ledger, *, edited: bool, damaged: bool = False) -> Decision:
+    """`damaged` says that a file of the source could not be read, so it is no judge of what was there."""
     if edited:
         return Decision.HOLD
     if not on_disk.marks:
         return Decision.WRITE
+    if damaged:
+        return Decision.KEEP
     if on_disk.origin == in_store.origin:
         lost, new = on_disk.has_more_than(in_store), in_store.has_more_than(on_disk)
     else:

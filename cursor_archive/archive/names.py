@@ -27,7 +27,7 @@ def project_folder(project: Project | None) -> str:
     slug = "-".join(words)[:_LONGEST_SLUG].strip("-_") or "project"
     if project.id:
         return f"{slug}-{project.id}"
-    # A configured name needs a suffix only if the slug lost part of it, or Windows or the site has a use for it.
+    # A configured name gets a suffix only if the slug lost part of it, or Windows or the site uses it.
     return (
         slug
         if slug == project.name and not _TAKEN.fullmatch(slug)

@@ -84,7 +84,9 @@ class SessionFiles:
     def meta(self) -> Meta:
         return self.pages[0][0].meta if self.pages else {}
 
-    def change_to(self, first_path: Path, facts: Meta, origin: str, parts: Sequence[NewPart]) -> Change:
+    def change_to(
+        self, first_path: Path, facts: Meta, origin: str, parts: Sequence[NewPart], *, damaged: bool = False
+    ) -> Change:
         old = {page.part: (page, body) for page, body in self.pages}
         paths = [
             old[n][0].path if n in old else sibling(first_path, part=n) for n in range(1, len(parts) + 1)
@@ -97,6 +99,7 @@ class SessionFiles:
             ),
             Ledger.parse(origin, (part.entries for part in parts)),
             edited=obstacle is not None,
+            damaged=damaged,
         )
         change = Change(decision, obstacle=obstacle)
         if decision in (Decision.HOLD, Decision.KEEP):

@@ -1,0 +1,4 @@
+from cursor_archive.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="cursor-archive")

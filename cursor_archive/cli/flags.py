@@ -1,0 +1,56 @@
+"""Flags that several commands share. Each is named after the option that it overrides."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+SOURCE_HELP = (
+    "A SOURCE is Cursor's User folder or any folder above or inside it, a .vscdb, a CSV dump, ~/.cursor, "
+    "a store.db, a transcript, or a Roo Code tasks folder. With none, this machine's stores are found."
+)
+
+sources = click.argument("sources", nargs=-1, type=click.Path(), metavar="[SOURCE]...")
+config = click.option(
+    "--config",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The mkdocs.yml to take options from. By default, the nearest in this repository.",
+)
+archive = click.option(
+    "--archive", type=click.Path(file_okay=False), metavar="DIR", help="The folder of pages."
+)
+author = click.option(
+    "--author", metavar="NAME", help="The author of new pages. By default, git's user.name."
+)
+strict = click.option(
+    "--strict", is_flag=True, help="Exit with 1 if any session or message could not be read."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+_FILTERS = (
+    click.option(
+        "--project",
+        "projects",
+        multiple=True,
+        metavar="NAME",
+        help="Only this project: a name, folder or remote, `repository` or `all`. Repeatable.",
+    ),
+    click.option(
+        "--exclude-project", "exclude_projects", multiple=True, metavar="NAME", help="Not this project."
+    ),
+    click.option("--id", "ids", multiple=True, metavar="ID", help="Only this session and its children."),
+    click.option(
+        "--exclude-id", "exclude_ids", multiple=True, metavar="ID", help="Not this session or its children."
+    ),
+    click.option("--since", metavar="DATE", help="Only sessions active on or after this day (YYYY-MM-DD)."),
+    click.option("--until", metavar="DATE", help="Only sessions begun on or before this day."),
+)
+
+
+def filters(command: Command) -> Command:
+    for flag in reversed(_FILTERS):
+        command = flag(command)
+    return command

@@ -1,0 +1,65 @@
+"""The commands that only look: list and show."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cursor_archive.cli import flags
+from cursor_archive.cli.terminal import fail, say, say_all, write_json, write_utf8
+from cursor_archive.problems import Problems
+
+_COLUMNS = ("id", "created", "source", "project", "prompts", "title")
+
+
+@click.command("list", epilog=flags.SOURCE_HELP)
+@flags.sources
+@flags.filters
+@flags.as_json
+@flags.config
+def list_(as_json: bool, config: Path | None, **given: object) -> None:
+    """List the sessions in the stores, newest first."""
+    from cursor_archive.export.reading import list_sessions
+    from cursor_archive.settings import load_settings
+
+    problems = Problems()
+    sessions = list_sessions(load_settings(config, given).options, problems)
+    if as_json:
+        write_json(sessions)
+    elif sessions:
+        say_all(_table(sessions))
+    else:
+        say("No sessions", err=True)
+    say_all(problems.warning_lines(), err=True)
+    if problems.warnings and not sessions:
+        fail("no session could be read", 1)
+
+
+@click.command(epilog=flags.SOURCE_HELP)
+@click.argument("wanted", metavar="ID")
+@flags.sources
+@flags.config
+def show(wanted: str, config: Path | None, **given: object) -> None:
+    """Print one session's page, redacted.
+
+    ID is the session's id or key, or enough of its start to tell it from the others.
+    """
+    from cursor_archive.export.reading import show_session
+    from cursor_archive.settings import load_settings
+
+    problems = Problems()
+    write_utf8(show_session(load_settings(config, given).options, wanted, problems))
+    say_all(problems.warning_lines(), err=True)
+
+
+def _table(sessions: list[dict[str, Any]]) -> list[str]:
+    def cell(session: dict[str, Any], column: str) -> str:
+        text = " ".join(str(session.get(column, "-")).split())
+        return text.partition("T")[0] if column == "created" else text
+
+    rows = [
+        [name.upper() for name in _COLUMNS],
+        *([cell(one, name) for name in _COLUMNS] for one in sessions),
+    ]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

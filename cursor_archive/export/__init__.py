@@ -1,0 +1,103 @@
+"""Wires the stages, one session at a time, over a process pool: stores in, pages out."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cursor_archive import git
+from cursor_archive.archive.catalog import paths_by_key, removed_keys, with_descendants
+from cursor_archive.archive.disk import exclusive
+from cursor_archive.export.memory import recall, remember
+from cursor_archive.export.preparation import Preparation
+from cursor_archive.export.report import ExportReport, Outcome, State
+from cursor_archive.export.selection import THIS_REPOSITORY, Selection
+from cursor_archive.export.worker import Job, SessionExporter
+from cursor_archive.options import Options
+from cursor_archive.parallel import map_in_processes
+from cursor_archive.problems import Problems
+from cursor_archive.sources.discovery import find_sessions, reads_this_machine
+
+__all__ = ["ExportReport", "export_demo", "export_sessions", "for_publishing"]
+
+Progress = Callable[[int, int], None]
+"""Called with the number of sessions done, and the total."""
+
+
+def export_sessions(
+    options: Options, *, dry_run: bool = False, progress: Progress | None = None, copy: Path | None = None
+) -> ExportReport:
+    """Bring the archive up to date with the sources. With `copy`, that folder gets what it would."""
+    options = replace(options, archive=str(Path(options.archive).resolve()))
+    root = copy or Path(options.archive)
+    preparation = Preparation.of(options)
+    problems = Problems()
+    # Discovery is inside the lock: a run that waited must not write what it saw before it waited.
+    with nullcontext() if dry_run else exclusive(root):
+        found = find_sessions(options.sources, problems)
+        refs, parents = found.refs, found.parents()
+        outcomes = _ruled_out(root, preparation.selection, parents)
+        memos = recall(root)
+        for wave in _children_first([key for key in refs if key not in outcomes], parents):
+            exporter = SessionExporter(
+                root, options, preparation, preparation.digest(), paths_by_key(root), dry_run
+            )
+            for outcome, memo in map_in_processes(
+                exporter, [Job(refs[k], k, memos.pop(k, None)) for k in wave]
+            ):
+                outcomes[outcome.key] = outcome
+                problems.merge(outcome.problems)
+                if memo:
+                    memos[outcome.key] = memo
+                if progress:
+                    progress(len(outcomes), len(refs))
+        if not dry_run:
+            remember(root, {key: memo for key, memo in memos.items() if key in refs})
+    nothing_found = None if refs else found.why_empty()
+    return ExportReport(root, [outcomes[key] for key in refs], problems, nothing_found, dry_run)
+
+
+def export_demo(options: Options, *, progress: Progress | None = None) -> ExportReport:
+    """Write invented stores, and export them as any others."""
+    from cursor_archive.demo import write_demo_stores
+
+    with tempfile.TemporaryDirectory() as folder:
+        sources = tuple(map(str, write_demo_stores(Path(folder))))
+        return export_sessions(
+            replace(options, sources=sources, author=options.author or "Demo"), progress=progress
+        )
+
+
+def for_publishing(options: Options) -> Options:
+    """A site built in a repository is published from it, also when git ignores the archive."""
+    from_repository = reads_this_machine(options.sources) and git.repository_root(Path(options.archive))
+    return (
+        replace(options, projects=THIS_REPOSITORY)
+        if options.projects is None and from_repository
+        else options
+    )
+
+
+def _ruled_out(root: Path, selection: Selection, parents: Mapping[str, str | None]) -> dict[str, Outcome]:
+    reasons = selection.why_not_ids(parents)
+    reasons |= dict.fromkeys(
+        with_descendants(removed_keys(root), parents), "removed from the archive for good"
+    )
+    return {key: Outcome(key, State.SKIPPED, reason) for key, reason in reasons.items() if key in parents}
+
+
+def _children_first(keys: list[str], parents: Mapping[str, str | None]) -> list[list[str]]:
+    """A page links to its children's pages, so those are written in an earlier wave."""
+    heights: dict[str, int] = defaultdict(int)
+    for key in keys:
+        line = [key]
+        while (parent := parents.get(line[-1])) and parent not in line and heights[parent] < len(line):
+            heights[parent] = len(line)
+            line.append(parent)
+    waves = defaultdict(list)
+    for key in keys:
+        waves[heights[key]].append(key)
+    return [waves[height] for height in sorted(waves)]

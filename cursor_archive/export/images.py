@@ -1,0 +1,50 @@
+"""Copies pasted pictures beside their page, for those who ask: no scanner can see into them."""
+
+from pathlib import Path
+from urllib.parse import quote
+
+from cursor_archive.archive.names import images_folder, short_hash
+from cursor_archive.limits import MAX_VALUE_BYTES
+from cursor_archive.model import Image, Prompt, Session
+from cursor_archive.problems import Problems
+
+# A stored path can point at any file on the machine, so the content decides. SVG can carry script.
+_SIGNATURES = {
+    "png": (0, b"\x89PNG\r\n\x1a\n"),
+    "jpg": (0, b"\xff\xd8\xff"),
+    "gif": (0, b"GIF8"),
+    "webp": (8, b"WEBP"),
+}
+
+
+def link_images(session: Session, page: Path, problems: Problems) -> dict[Path, bytes]:
+    """Point each image at its copy, and return the copies that have yet to be written."""
+    folder = images_folder(page)
+    copies = {}
+    for prompt in (entry for entry in session.entries() if isinstance(entry, Prompt)):
+        for position, image in enumerate(prompt.images):
+            # Named after its place, so that the copy is still found once the original is gone.
+            stem = short_hash(f"{prompt.id}:{position}", 12)
+            copy = next(folder.glob(f"{stem}.*"), None)
+            if copy is None:
+                content = _content(image)
+                kind = next(
+                    (kind for kind, (at, sign) in _SIGNATURES.items() if content.startswith(sign, at)), None
+                )
+                if kind is None:
+                    problems.note("image that is gone, too large, or not PNG, JPEG, GIF or WebP")
+                    continue
+                copy = folder / f"{stem}.{kind}"
+                copies[copy] = content
+            image.copy = quote(f"{folder.name}/{copy.name}")
+    return copies
+
+
+def _content(image: Image) -> bytes:
+    if image.data or not image.location or image.location.startswith(("//", "\\\\")):
+        return image.data or b""
+    try:
+        path = Path(image.location)
+        return path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_VALUE_BYTES else b""
+    except (OSError, ValueError):
+        return b""

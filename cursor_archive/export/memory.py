@@ -1,0 +1,54 @@
+"""Remembers what the last export did, so that the next can pass over what has not changed."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from cursor_archive.archive.disk import write_files
+from cursor_archive.archive.names import short_hash
+from cursor_archive.cache import cache_folder
+from cursor_archive.export.report import Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Memo:
+    stamp: str
+    """A hash of all that the outcome depended on: settings, source rows and the files on disk."""
+    outcome: Outcome
+    children: list[str]
+    """Keys of the sessions that its page links to."""
+
+
+def stamp(inputs: object, files: Iterable[Path]) -> str:
+    digest = xxhash.xxh3_128(repr(inputs).encode(errors="replace"))
+    for path in sorted(files):
+        digest.update(bytes(path))
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def recall(archive: Path) -> dict[str, Memo]:
+    try:
+        return msgspec.msgpack.decode(_file(archive).read_bytes(), type=dict[str, Memo], dec_hook=_as_counter)
+    except (OSError, msgspec.MsgspecError):
+        return {}
+
+
+def remember(archive: Path, memos: dict[str, Memo]) -> None:
+    write_files({_file(archive): msgspec.msgpack.encode(memos)})
+
+
+def forget(archive: Path) -> None:
+    _file(archive).unlink(missing_ok=True)
+
+
+def _file(archive: Path) -> Path:
+    return cache_folder("exports") / short_hash(str(archive), 16)
+
+
+def _as_counter(_type: object, counts: dict[str, int]) -> Counter[str]:
+    return Counter(counts)

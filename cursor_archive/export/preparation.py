@@ -1,0 +1,70 @@
+"""From a ref to a session that is chosen, placed in its project and redacted."""
+
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from cursor_archive import git
+from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.cache import code_digest
+from cursor_archive.errors import CursorArchiveError
+from cursor_archive.export.report import NO_MESSAGES
+from cursor_archive.export.selection import Selection
+from cursor_archive.model import Project, Session, Workspace
+from cursor_archive.options import Options
+from cursor_archive.problems import Problems
+from cursor_archive.projects import Placement
+from cursor_archive.redact import Redactor
+from cursor_archive.sources.base import SessionRef
+
+
+class SkipError(Exception):
+    """The session is left out on purpose; the message is the reason."""
+
+
+@dataclass(slots=True)
+class Preparation:
+    selection: Selection
+    redactor: Redactor
+    author: str | None
+
+    @classmethod
+    def of(cls, options: Options) -> "Preparation":
+        return cls(
+            Selection.of(options), Redactor(options), options.author or git.user_name(Path(options.archive))
+        )
+
+    def digest(self) -> str:
+        """Everything that shapes a page, apart from the session."""
+        selection = self.selection
+        return repr(
+            (code_digest(), selection.options, selection.repository, self.redactor.digest, self.author)
+        )
+
+    def load(self, ref: SessionRef, problems: Problems) -> Session:
+        session = ref.load(problems)
+        if session is None or not session.turns:
+            raise SkipError(NO_MESSAGES)
+        return session
+
+    def placement(self, workspace: Workspace | None, archived: Meta) -> Placement:
+        placement = self.selection.projects.place(workspace)
+        if placement.is_guess and archived.get("project"):
+            project = Project(name=str(archived["project"]), id=str(archived.get("project_id", "")))
+            placement = Placement(project, placement.names | {project.name.casefold()})
+        if reason := self.selection.why_not_project(placement):
+            raise SkipError(reason)
+        return placement
+
+    def finish(self, session: Session, archived: Meta) -> tuple[Session, Counter[str]]:
+        """`archived` is the front-matter of the session's page, if it has one."""
+        session.project = self.placement(session.workspace, archived).project
+        if reason := self.selection.why_not_dates(session):
+            raise SkipError(reason)
+        session.author = str(archived["author"]) if archived.get("author") else self.author
+        return self.redactor.redact(session)
+
+
+def describe_failure(error: Exception) -> str:
+    # Another library's message can quote the text that it failed on.
+    return str(error) if isinstance(error, CursorArchiveError) else f"unexpected {type(error).__name__}"

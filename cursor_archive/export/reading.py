@@ -1,0 +1,92 @@
+"""Redacted sessions straight from the stores, for `list`, `show` and the library. Nothing is written."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.errors import SourceError
+from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
+from cursor_archive.model import Session, session_key
+from cursor_archive.options import Options
+from cursor_archive.pages import render_session, session_facts
+from cursor_archive.parallel import map_in_processes
+from cursor_archive.problems import Problems
+from cursor_archive.sources.base import SessionRef
+from cursor_archive.sources.discovery import find_sessions
+
+_SHORTEST_PREFIX = 4
+
+
+def read_sessions(options: Options, problems: Problems | None = None) -> Iterator[Session]:
+    """The chosen sessions of `options.sources`, redacted, one at a time."""
+    problems = problems or Problems()
+    reader = _Reader.of(options)
+    for ref in reader.chosen_refs(problems):
+        if session := reader.session(ref, problems):
+            yield session
+
+
+def list_sessions(options: Options, problems: Problems) -> list[Meta]:
+    """The key and front-matter of each chosen session, newest first."""
+    reader = _Reader.of(options)
+    listed = []
+    for facts, its_problems in map_in_processes(reader.facts, reader.chosen_refs(problems)):
+        problems.merge(its_problems)
+        listed += [facts] if facts else []
+    return sorted(listed, key=lambda facts: str(facts.get("created", "")), reverse=True)
+
+
+def show_session(options: Options, wanted: str, problems: Problems) -> str:
+    """The page of the session with that id or key, or with the only one that begins so."""
+    preparation = Preparation.of(
+        replace(options, projects="all", exclude_projects=(), since=None, until=None)
+    )
+    refs = find_sessions(options.sources, problems).refs
+    found = [ref for key, ref in refs.items() if wanted in (key, ref.id)]
+    if not found and len(wanted) >= _SHORTEST_PREFIX:
+        found = [ref for key, ref in refs.items() if key.startswith(wanted) or ref.id.startswith(wanted)]
+    if len(found) != 1:
+        count = f"{len(found)} sessions match" if found else "no session has the id or key"
+        raise SourceError(f"{count} '{wanted}'; `cursor-archive list` shows them all")
+    try:
+        session, _ = preparation.finish(preparation.load(found[0], problems), {})
+    except SkipError:
+        raise SourceError(f"session '{wanted}' has no messages") from None
+    return preparation.redactor.scrub(render_session(session, options))[0]
+
+
+@dataclass(slots=True)
+class _Reader:
+    preparation: Preparation
+
+    @classmethod
+    def of(cls, options: Options) -> "_Reader":
+        # The default limit guards a repository, and nothing goes into one here.
+        return cls(Preparation.of(replace(options, projects=options.projects or "all")))
+
+    def chosen_refs(self, problems: Problems) -> list[SessionRef]:
+        selection = self.preparation.selection
+        found = find_sessions(selection.options.sources, problems)
+        if not found.stores:
+            raise SourceError(found.why_empty())
+        ruled_out = selection.why_not_ids(found.parents())
+        return [ref for key, ref in found.refs.items() if key not in ruled_out]
+
+    def session(self, ref: SessionRef, problems: Problems) -> Session | None:
+        try:
+            if ref.workspace:
+                self.preparation.placement(ref.workspace, {})
+            return self.preparation.finish(self.preparation.load(ref, problems), {})[0]
+        except SkipError:
+            return None
+        except Exception as error:
+            problems.warn(f"session {session_key(ref.family, ref.id)}: {describe_failure(error)}")
+            return None
+
+    def facts(self, ref: SessionRef) -> tuple[Meta | None, Problems]:
+        problems = Problems()
+        session = self.session(ref, problems)
+        facts = {"key": session_key(ref.family, ref.id), **session_facts(session)} if session else None
+        return facts, problems

@@ -1,0 +1,109 @@
+"""What an export did, for people and for scripts."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from cursor_archive.problems import Problems
+
+
+class State(StrEnum):
+    WRITTEN = "written"
+    UNCHANGED = "unchanged"
+    SUPERSEDED = "superseded"
+    KEPT = "kept"
+    HELD = "held"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+_EXPLANATIONS = {
+    State.SUPERSEDED: "the store lost part of them and has new messages; the earlier pages stay as revisions",
+    State.KEPT: "their pages hold more than the store now does",
+}
+NO_MESSAGES = "without messages"
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What became of one session. All of it is redacted, so it can be printed and cached."""
+
+    key: str
+    state: State
+    reason: str | None = None
+    page: str | None = None
+    """Relative to the archive."""
+    title: str | None = None
+    problems: Problems = field(default_factory=Problems)
+    redactions: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class ExportReport:
+    archive: Path
+    outcomes: list[Outcome]
+    problems: Problems
+    """Those of discovery and of every session."""
+    nothing_found: str | None = None
+    dry_run: bool = False
+
+    def count(self, *states: State) -> int:
+        return sum(outcome.state in states for outcome in self.outcomes)
+
+    @property
+    def redactions(self) -> Counter[str]:
+        return sum((Counter(outcome.redactions) for outcome in self.outcomes), Counter())
+
+    @property
+    def failed(self) -> bool:
+        """The sources held something, and none of it could be read."""
+        troubled = bool(self.count(State.FAILED) or self.problems.warnings)
+        read = [o for o in self.outcomes if o.state is not State.FAILED and o.reason != NO_MESSAGES]
+        return troubled and not read
+
+    @property
+    def is_complete(self) -> bool:
+        """What `--strict` asks for."""
+        return not (self.problems.warnings or self.count(State.FAILED))
+
+    def changes(self) -> list[str]:
+        """A line for each session that was, or would be, written."""
+        changed = (o for o in self.outcomes if o.state in (State.WRITTEN, State.SUPERSEDED))
+        return sorted(f"{outcome.page}  {outcome.title or ''}".rstrip() for outcome in changed)
+
+    def lines(self) -> list[str]:
+        if self.nothing_found and not self.problems.warnings:
+            return [self.nothing_found[0].upper() + self.nothing_found[1:]]
+        always = (State.WRITTEN, State.UNCHANGED)
+        totals = ", ".join(f"{self.count(s):,} {s}" for s in State if s in always or self.count(s))
+        lines = [
+            f"Dry run, nothing is changed. Sessions: {totals}" if self.dry_run else f"Sessions: {totals}"
+        ]
+        lines += [f"  {self.count(s):,} {s}: {why}" for s, why in _EXPLANATIONS.items() if self.count(s)]
+        lines += [f"  {count:,} skipped: {reason}" for reason, count in self._skipped().most_common()]
+        lines += [
+            f"  {o.state} {o.key}: {o.reason}" for o in self.outcomes if o.state in (State.HELD, State.FAILED)
+        ]
+        lines += [*self.problems.warning_lines(), *self.problems.note_lines()]
+        if redactions := self.redactions:
+            lines.append("Redacted: " + ", ".join(f"{n:,} {kind}" for kind, n in sorted(redactions.items())))
+        return lines
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "archive": str(self.archive),
+            "dry_run": self.dry_run,
+            **{state.value: self.count(state) for state in State},
+            "skipped_because": dict(self._skipped()),
+            "warnings": dict(self.problems.warnings),
+            "notes": dict(self.problems.notes),
+            "redactions": dict(self.redactions),
+            "sessions": [
+                {"key": o.key, "state": o.state, "reason": o.reason, "page": o.page, "title": o.title}
+                for o in self.outcomes
+            ],
+        }
+
+    def _skipped(self) -> Counter[str | None]:
+        return Counter(outcome.reason for outcome in self.outcomes if outcome.state is State.SKIPPED)

@@ -1,0 +1,137 @@
+"""Takes one session from its store to its pages. It runs in a worker process."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from cursor_archive.actions import Subtask
+from cursor_archive.archive.decision import Decision
+from cursor_archive.archive.ledger import ledger_line
+from cursor_archive.archive.names import new_page_path
+from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
+from cursor_archive.errors import ArchiveError
+from cursor_archive.export.images import link_images
+from cursor_archive.export.memory import Memo, stamp
+from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
+from cursor_archive.export.report import Outcome, State
+from cursor_archive.model import Session, ToolCall, family_of, session_key
+from cursor_archive.options import Options
+from cursor_archive.pages import render_parts, session_facts
+from cursor_archive.problems import Problems
+from cursor_archive.sources.base import SessionRef
+
+_STATES = {Decision.HOLD: State.HELD, Decision.KEEP: State.KEPT, Decision.SUPERSEDE: State.SUPERSEDED}
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    ref: SessionRef
+    key: str
+    memo: Memo | None
+
+
+@dataclass(slots=True)
+class _Plan:
+    outcome: Outcome
+    change: Change
+    inputs: tuple[object, ...]
+    children: list[str]
+
+
+@dataclass(slots=True)
+class SessionExporter:
+    root: Path
+    options: Options
+    preparation: Preparation
+    settings: str
+    """A digest of everything that shapes a page, apart from the session."""
+    archived: dict[str, list[Path]]
+    dry_run: bool
+
+    def __call__(self, job: Job) -> tuple[Outcome, Memo | None]:
+        problems = Problems()
+        try:
+            plan = self._plan(job, problems)
+        except SkipError as skip:
+            return Outcome(job.key, State.SKIPPED, str(skip), problems=problems), None
+        except Exception as error:
+            # One session, whatever is wrong with it, must not cost the others.
+            return Outcome(job.key, State.FAILED, describe_failure(error), problems=problems), None
+        if isinstance(plan, Memo):
+            return plan.outcome, plan
+        if self.dry_run:
+            return plan.outcome, None
+        plan.change.apply()
+        written = {path for path in plan.change.writes if path.suffix == ".md"}
+        files = written.union(self.archived.get(job.key, ())).difference(plan.change.deletions)
+        next_time = replace(plan.outcome, state=State.UNCHANGED) if plan.change.writes else plan.outcome
+        if plan.change.deletions or self.options.copy_images:
+            return plan.outcome, None
+        return plan.outcome, Memo(self._stamp(plan.inputs, plan.children, files), next_time, plan.children)
+
+    def _plan(self, job: Job, problems: Problems) -> _Plan | Memo:
+        paths = self.archived.get(job.key, [])
+        if not paths and job.ref.workspace:
+            self.preparation.placement(job.ref.workspace, {})
+        # Taken before the load: a message that arrives between the two is then picked up next time.
+        fingerprint = job.ref.fingerprint()
+        session = None if job.ref.workspace else self.preparation.load(job.ref, problems)
+        placement = self.preparation.selection.projects.place(
+            session.workspace if session else job.ref.workspace
+        )
+        inputs = (fingerprint, placement.project, placement.is_guess)
+        if job.memo and job.memo.stamp == self._stamp(inputs, job.memo.children, paths):
+            return job.memo
+        session = session or self.preparation.load(job.ref, problems)
+        children = {child: session_key(family_of(session.source), child) for child in _children(session)}
+        files = SessionFiles.read(self.root, job.key, paths)
+        session, redactions = self.preparation.finish(session, files.meta)
+        page = files.first_path or new_page_path(self.root, session.project, session.created, job.key)
+        images = link_images(session, page, problems) if self.options.copy_images else {}
+        facts = session_facts(session)
+        if session.project and session.project.id:
+            facts["project_id"] = session.project.id
+        parts = self._render(session, self._links(page, children), problems, redactions)
+        change = files.change_to(page, facts, session.origin, parts, damaged=session.damaged)
+        if change.decision in (Decision.WRITE, Decision.SUPERSEDE):
+            change.writes = images | change.writes
+        state = _STATES.get(
+            change.decision, State.WRITTEN if change.writes or change.deletions else State.UNCHANGED
+        )
+        name = page.relative_to(self.root).as_posix()
+        title = str(facts["title"]) if "title" in facts else None
+        outcome = Outcome(job.key, state, change.obstacle, name, title, problems, dict(redactions))
+        return _Plan(outcome, change, inputs, list(children.values()))
+
+    def _render(
+        self, session: Session, links: dict[str, str], problems: Problems, redactions: Counter[str]
+    ) -> list[NewPart]:
+        parts = []
+        for part in render_parts(session, self.options, links, problems=problems):
+            # Rendering joins and cuts strings, which can make a shape that none of them had alone.
+            body, late = self.preparation.redactor.scrub(part.body)
+            redactions.update(late)
+            parts.append(NewPart(body, ledger_line(part.entries)))
+        return parts
+
+    def _links(self, page: Path, children: dict[str, str]) -> dict[str, str]:
+        links = {}
+        for child, key in children.items():
+            try:
+                target = SessionFiles.read(self.root, key, self.archived.get(key, [])).first_path
+            except ArchiveError:
+                continue
+            if target:
+                links[child] = quote(Path(os.path.relpath(target, page.parent)).as_posix())
+        return links
+
+    def _stamp(self, inputs: tuple[object, ...], children: list[str], files: Iterable[Path]) -> str:
+        return stamp((self.settings, inputs, [self.archived.get(key) for key in children]), files)
+
+
+def _children(session: Session) -> list[str]:
+    actions = (entry.action for entry in session.entries() if isinstance(entry, ToolCall))
+    return [action.child for action in actions if isinstance(action, Subtask) and action.child]
