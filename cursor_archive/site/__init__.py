@@ -1,0 +1,1 @@
+"""The archive as a website: HTML, listings, search, theme assets and the MkDocs plugin."""

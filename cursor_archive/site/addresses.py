@@ -1,0 +1,53 @@
+"""Where pages are in the site. A route is a page's path in our folder, without `.md`."""
+
+import posixpath
+import re
+import unicodedata
+from dataclasses import dataclass
+from urllib.parse import quote
+
+import xxhash
+
+HOME, FILES, STATS, SEARCH = "index", "files", "stats", "search"
+BROWSE = "browse"
+"""The folder of all other generated pages."""
+
+_RESERVED_NAME = re.compile(r"(?:.*/)?(?:index|readme)|files|stats|search|404", re.IGNORECASE)
+_RESERVED_FOLDER = re.compile(rf"{BROWSE}/(?!(?:[\d-]{{10}}|undated)-)|session-search/", re.IGNORECASE)
+
+
+def session_route(relative: str, key: str) -> str:
+    """As in the archive, unless someone moved the page to where one of ours is."""
+    route = relative.removesuffix(".md")
+    route = f"{route}-{key}" if _RESERVED_NAME.fullmatch(route) else route
+    return f"moved/{route}" if _RESERVED_FOLDER.match(route) else route
+
+
+def slug(name: str, identity: str) -> str:
+    """Safe on every file system, and the same whatever else the archive holds."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    words = "-".join(re.findall("[a-z0-9]+", plain))[:40]
+    return f"{words}-{xxhash.xxh3_64_hexdigest(identity.encode())[:8]}".lstrip("-")
+
+
+@dataclass(frozen=True, slots=True)
+class Addresses:
+    directory_urls: bool
+
+    def url(self, route: str) -> str:
+        """From our folder."""
+        if not self.directory_urls:
+            return f"{quote(route)}.html"
+        return "" if route == HOME else f"{quote(route)}/"
+
+    def root(self, route: str) -> str:
+        """From a page to our folder."""
+        return "../" * self.url(route).count("/") or "./"
+
+    def between(self, start: str, route: str) -> str:
+        return self.root(start) + self.url(route)
+
+
+def beside(relative: str, link: str) -> str:
+    """The path in the archive that a link on the page at `relative` names."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(relative), link))

@@ -1,0 +1,89 @@
+"""Renders the pages' bodies over all cores, and keeps the HTML on disk, where the next build finds it."""
+
+import os
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+import xxhash
+
+from cursor_archive.archive.catalog import read_page
+from cursor_archive.cache import cache_folder, code_digest
+from cursor_archive.parallel import map_in_processes
+from cursor_archive.site.html.body import render_body
+from cursor_archive.site.html.facts import Facts
+
+_ARCHIVES_CACHED = 8
+
+
+class _Header(msgspec.Struct, array_like=True):
+    """The first line of a cache entry. The HTML follows."""
+
+    checksum: str
+    facts: Facts
+
+
+def cache_of(archive: Path) -> Path:
+    """This archive's folder in the cache. Those of archives not built lately make room for it."""
+    root = cache_folder("html")
+    folder = root / xxhash.xxh3_64_hexdigest(os.fsencode(archive))
+    folder.mkdir(exist_ok=True)
+    os.utime(folder)
+    with suppress(OSError):
+        for old in sorted(root.iterdir(), key=lambda path: path.stat().st_mtime)[:-_ARCHIVES_CACHED]:
+            shutil.rmtree(old, ignore_errors=True)
+    return folder
+
+
+@dataclass(frozen=True)
+class Bodies:
+    """Any entry may vanish or be damaged at any moment, and is then rendered again."""
+
+    folder: Path
+
+    def prepare(self, pages: Sequence[Path]) -> dict[Path, Facts]:
+        entries = {page: self._entry(page) for page in pages}
+        facts = {page: found[1] for page, entry in entries.items() if (found := _load(entry))}
+        missing = [page for page in pages if page not in facts]
+        facts.update(zip(missing, map_in_processes(self._render_for_facts, missing), strict=True))
+        # What was removed or scrubbed from the archive must not live on here.
+        for stale in set(self.folder.glob("*")) - set(entries.values()):
+            with suppress(OSError):
+                stale.unlink()
+        return facts
+
+    def html(self, page: Path) -> str:
+        found = _load(self._entry(page))
+        return found[0].decode() if found else self._render(page)[0]
+
+    def _entry(self, page: Path) -> Path:
+        return self.folder / xxhash.xxh3_128_hexdigest(code_digest().encode() + page.read_bytes())
+
+    def _render_for_facts(self, page: Path) -> Facts:
+        return self._render(page)[1]
+
+    def _render(self, page: Path) -> tuple[str, Facts]:
+        entry = self._entry(page)
+        html, facts = render_body(read_page(page)[1])
+        # An export may have replaced the page meanwhile.
+        if entry == self._entry(page):
+            _store(entry, html.encode(), facts)
+        return html, facts
+
+
+def _store(entry: Path, html: bytes, facts: Facts) -> None:
+    header = msgspec.json.encode(_Header(xxhash.xxh3_64_hexdigest(html), facts))
+    with suppress(OSError):
+        entry.write_bytes(header + b"\n" + html)
+
+
+def _load(entry: Path) -> tuple[bytes, Facts] | None:
+    try:
+        first_line, _, html = entry.read_bytes().partition(b"\n")
+        header = msgspec.json.decode(first_line, type=_Header)
+    except (OSError, ValueError):
+        return None
+    return (html, header.facts) if xxhash.xxh3_64_hexdigest(html) == header.checksum else None

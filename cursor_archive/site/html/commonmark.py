@@ -1,0 +1,34 @@
+"""Markdown to HTML, with the fences set aside: they are most of a page, and need no sanitising."""
+
+import re
+
+import pyromark
+
+from cursor_archive.site.html.code import Fence
+
+_EXTENSIONS = (
+    pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
+)
+
+# CommonMark sees no bold in `**注意：**文本`, as no space follows the punctuation. A noncharacter on the
+# inner side of the stars counts as a letter while the text is parsed.
+_AS_A_LETTER = "\ufdd0"
+_CJK = re.compile("[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]")
+_BOLD = re.compile(r"\*\*([^\s*](?:[^*\n]{0,1000}[^\s*\\])?)\*\*")
+
+
+def to_html(markdown: str) -> tuple[str, list[Fence]]:
+    """Unsanitised HTML, in which `<pre data-fence="N">` stands for the Nth fence."""
+    fences: list[Fence] = []
+
+    def set_aside(language: str | None, code: str) -> str:
+        fences.append(Fence(language or "", code.replace(_AS_A_LETTER, "")))
+        return f'<pre data-fence="{len(fences) - 1}"></pre>\n'
+
+    html = pyromark.html(_BOLD.sub(_bold_beside_cjk, markdown), options=_EXTENSIONS, highlight=set_aside)
+    return html.replace(_AS_A_LETTER, ""), fences
+
+
+def _bold_beside_cjk(match: re.Match[str]) -> str:
+    with_neighbours = match.string[max(0, match.start() - 1) : match.end() + 1]
+    return f"**{_AS_A_LETTER}{match[1]}{_AS_A_LETTER}**" if _CJK.search(with_neighbours) else match[0]

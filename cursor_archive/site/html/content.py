@@ -1,0 +1,79 @@
+"""Finishes what is inside messages and calls: code, links, pictures, checkboxes and tables."""
+
+from typing import NamedTuple
+
+from cursor_archive.site.html import links
+from cursor_archive.site.html.code import CodeWriter, Fence
+from cursor_archive.site.html.tree import Element, Node
+
+_NOT_LINKED_IN = frozenset({"a", "code", "pre", "summary"})
+
+
+class _Place(NamedTuple):
+    folded: bool = False
+    in_link: bool = False
+    literal: bool = False
+
+
+def finish_content(root: Element, fences: list[Fence]) -> None:
+    finisher = _Finisher(fences, _keep_first_of_each_anchor(root))
+    pending = [(root, _Place())]
+    while pending:
+        parent, place = pending.pop()
+        inner = [(child, _within(child, place)) for child in parent.elements() if child.children]
+        parent.children = [done for child in parent.children for done in finisher.finish(child, place)]
+        pending += inner[::-1]
+
+
+def _within(element: Element, place: _Place) -> _Place:
+    if element.tag == "details":
+        return place._replace(folded=True)
+    if element.tag in _NOT_LINKED_IN:
+        return place._replace(literal=True, in_link=place.in_link or element.tag == "a")
+    return place
+
+
+def _keep_first_of_each_anchor(root: Element) -> set[str]:
+    anchors: set[str] = set()
+    for element in root.descendants():
+        if anchor := element.attributes.get("id"):
+            if anchor in anchors:
+                del element.attributes["id"]
+            anchors.add(anchor)
+    return anchors
+
+
+class _Finisher:
+    def __init__(self, fences: list[Fence], anchors: set[str]) -> None:
+        self._fences = {str(number): fence for number, fence in enumerate(fences)}
+        self._anchors = anchors
+        self._code = CodeWriter()
+
+    def finish(self, node: Node, place: _Place) -> list[Node]:
+        if isinstance(node, str):
+            return links.link_bare_urls(node) if "://" in node and not place.literal else [node]
+        step = self._STEPS.get(node.tag)
+        return [step(self, node, place) if step else node]
+
+    def _fence(self, pre: Element, place: _Place) -> Node:
+        fence = self._fences.pop(pre.attributes.pop("data-fence", ""), None)
+        return self._code.block(fence, place.folded) if fence else pre
+
+    def _link(self, link: Element, _place: _Place) -> Node:
+        links.mend_link(link, self._anchors)
+        return link
+
+    def _image(self, image: Element, place: _Place) -> Node:
+        links.mend_image(image, place.in_link)
+        return image
+
+    def _checkbox(self, box: Element, _place: _Place) -> Node:
+        state = "Done" if "checked" in box.attributes else "Not done"
+        box.attributes |= {"type": "checkbox", "disabled": "", "aria-label": state}
+        return box
+
+    def _table(self, table: Element, _place: _Place) -> Node:
+        table.attributes["class"] = "ca-table"
+        return Element("div", {"class": "ca-scroll", "tabindex": "0"}, [table])
+
+    _STEPS = {"pre": _fence, "a": _link, "img": _image, "input": _checkbox, "table": _table}  # noqa: RUF012

@@ -1,0 +1,186 @@
+"""The MkDocs plugin: thin wiring between MkDocs' events and the publication."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.livereload import LiveReloadServer
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
+from msgspec.structs import replace
+
+from cursor_archive.errors import ConfigError, CursorArchiveError, SiteError, SourceError
+from cursor_archive.export import export_demo, export_sessions, for_publishing
+from cursor_archive.options import Options, parse_options
+from cursor_archive.site import site_dir, theme
+from cursor_archive.site.addresses import Addresses
+from cursor_archive.site.bodies import Bodies, cache_of
+from cursor_archive.site.docs_files import is_in_archive, remove_archive_files
+from cursor_archive.site.publication import Publication, read_archive
+from cursor_archive.site.stubs import CONTENT, StubPage, add_to_nav
+
+log = get_plugin_logger("cursor-archive")
+
+_FIRST, _LAST = 1000, -1000
+
+
+class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    """MkDocs keeps one instance for the life of the process, through every rebuild."""
+
+    options: Options
+
+    def __init__(self) -> None:
+        self._command = "build"
+        self._dirty = False
+        self._exported: Options | None = None
+        self._scratch: TemporaryDirectory[str] | None = None
+
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        try:
+            self.options = parse_options(options, Path(config_file_path).parent if config_file_path else None)
+            site_dir.our_folder(self.options)
+        except ConfigError as error:
+            raise ValidationError(f"Plugin 'cursor-archive': {error}") from error
+        return [], []
+
+    def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
+        self._command, self._dirty, self._exported = command, dirty, None
+
+    def on_shutdown(self) -> None:
+        if self._scratch:
+            self._scratch.cleanup()
+        self._command, self._dirty, self._exported, self._scratch = "build", False, None, None
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        with _as_plugin_errors():
+            theme.install(config)
+            self._folder = site_dir.our_folder(self.options)
+            site_dir.check_apart(Path(config.site_dir), self.options)
+
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """All that can fail is done here, before MkDocs empties the site's folder."""
+        with _as_plugin_errors():
+            options = self.options
+            if options.demo:
+                options = replace(options, archive=str(self._scratch_folder("demo")))
+            self._export(options)
+            self._archive = Path(options.archive).resolve()
+            # The lasting cache takes nothing unredacted.
+            lasting = options.redact and not options.demo
+            bodies = Bodies(cache_of(self._archive) if lasting else self._scratch_folder("html"))
+            records = read_archive(options, bodies)
+            self._publication = Publication(records, options, bodies, Addresses(config.use_directory_urls))
+
+    def _scratch_folder(self, name: str) -> Path:
+        self._scratch = self._scratch or TemporaryDirectory(prefix="cursor-archive-")
+        folder = Path(self._scratch.name, name).resolve()
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def _export(self, options: Options) -> None:
+        # `mkdocs serve` watches the archive, so exporting on every rebuild would start the next one.
+        if not (options.demo or options.sources) or (self._command == "serve" and self._exported == options):
+            return
+        report = export_demo(options) if options.demo else export_sessions(for_publishing(options))
+        for line in report.lines():
+            log.info(line)
+        if report.failed:
+            raise SourceError("the export failed, as its summary above says")
+        self._exported = options
+
+    @event_priority(_FIRST)
+    def on_files(self, files: Files, *, config: MkDocsConfig) -> Files:
+        with _as_plugin_errors():
+            remove_archive_files(files, Path(config.docs_dir), self._archive)
+            nav = self._publication.nav()
+            pages = {
+                view.route: StubPage(view, nav.get(view.route), self._uri(f"{view.route}.md"), config)
+                for view in self._publication.views
+            }
+            self._nav_pages = {route: pages[route] for route in nav}
+            assets = [
+                File.generated(config, self._uri(uri), content=data) for uri, data in theme.assets().items()
+            ]
+            self._add_files(files, [page.file for page in pages.values()] + assets)
+        return files
+
+    def _uri(self, path: str) -> str:
+        return posixpath.join(self._folder, path)
+
+    def _add_files(self, files: Files, ours: list[File]) -> None:
+        theirs = {file.dest_uri: file for file in files}
+        for file in ours:
+            if other := theirs.get(file.dest_uri):
+                # A README that explains the archive's folder on GitHub gives way to the home page.
+                if not (other.src_uri.endswith("README.md") and is_in_archive(other, self._archive)):
+                    raise SiteError(
+                        f"{other.src_uri} and a page of the archive would both be {file.dest_uri}; "
+                        "rename it, or set the option 'site_folder' to another folder"
+                    )
+                files.remove(other)
+            files.append(file)
+
+    def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> Navigation:
+        add_to_nav(nav, list(self._nav_pages.values()), self.options.nav_title if self._folder else None)
+        self._settings = theme.settings_for_our_pages(config)
+        return nav
+
+    @event_priority(_LAST)
+    def on_page_context(
+        self, context: TemplateContext, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> TemplateContext:
+        if not isinstance(page, StubPage):
+            return context
+        page.fill(hide_navigation=not self._folder and theme.has_feature(config, "navigation.tabs"))
+        section = self._nav_pages[page.view.section]
+        section.active = True
+        values = {"config": self._settings, **self._publication.search_values(page.view.route)}
+        return {**context, **values}  # type: ignore[typeddict-item]
+
+    @event_priority(_LAST)
+    def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
+        if not isinstance(page, StubPage):
+            return output
+        page.empty()
+        self._nav_pages[page.view.section].active = False
+        # `mkdocs serve` adds a script of its own to each page as it sends it.
+        if self._command != "serve" and theme.is_self_contained(config):
+            output = theme.with_policy(output)
+        if CONTENT not in output:
+            raise PluginError(f"the theme's overrides leave out the content of {page.file.src_uri}")
+        with _as_plugin_errors():
+            return output.replace(CONTENT, self._publication.html(page.view), 1)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        with _as_plugin_errors():
+            self._publication.write_files(Path(config.site_dir, self._folder))
+            if not self._dirty:
+                site_dir.mark_as_ours(Path(config.site_dir))
+        del self._publication, self._nav_pages, self._settings
+
+    def on_serve(
+        self, server: LiveReloadServer, *, config: MkDocsConfig, builder: Callable[..., Any]
+    ) -> LiveReloadServer:
+        if self._archive.is_dir() and not self._archive.is_relative_to(Path(config.docs_dir).resolve()):
+            server.watch(str(self._archive))
+        return server
+
+
+@contextmanager
+def _as_plugin_errors() -> Iterator[None]:
+    """MkDocs shows only its own errors without a traceback."""
+    try:
+        yield
+    except (CursorArchiveError, OSError) as error:
+        raise PluginError(f"cursor-archive: {error}") from error

@@ -1,0 +1,133 @@
+"""All that is published of an archive, as pages and files. The plugin hands it to MkDocs."""
+
+import shutil
+from functools import cache, partial
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from cursor_archive.archive.catalog import published_sessions
+from cursor_archive.options import Options
+from cursor_archive.redact import gate
+from cursor_archive.site import search, wording
+from cursor_archive.site.addresses import FILES, HOME, SEARCH, STATS, Addresses
+from cursor_archive.site.bodies import Bodies
+from cursor_archive.site.records import Record, make_records
+from cursor_archive.site.references import References
+from cursor_archive.site.views import charts, groups
+from cursor_archive.site.views.files import PATHS_SCRIPT, FileIndex
+from cursor_archive.site.views.listings import group_views, home_views
+from cursor_archive.site.views.session import session_views
+from cursor_archive.site.views.stats import stats_view
+from cursor_archive.site.views.view import View
+
+_NAV = {
+    HOME: "Recent",
+    **{grouping.route: f"{grouping.noun}s" for grouping in groups.GROUPINGS},
+    FILES: "Files",
+    STATS: "Stats",
+    SEARCH: "Search",
+}
+
+
+def read_archive(options: Options, bodies: Bodies) -> list[Record]:
+    """Raises GateError before anything of a page that holds a secret is rendered or cached."""
+    sessions = published_sessions(Path(options.archive), options.show_revisions)
+    paths = [page.path for session in sessions for page in session.parts]
+    gate.enforce(paths, options)
+    return make_records(sessions, bodies.prepare(paths), options.timezone)
+
+
+class Publication:
+    def __init__(self, records: list[Record], options: Options, bodies: Bodies, addresses: Addresses) -> None:
+        self._records, self._options, self._bodies, self.addresses = records, options, bodies, addresses
+        self._references = References(records, Path(options.archive).resolve(), addresses)
+        current = [record for record in records if not record.revision]
+        self._file_index = FileIndex(current)
+        self.views = [
+            *home_views(current),
+            *group_views(current),
+            *self._file_index.views(),
+            stats_view(current),
+            View(SEARCH, "Search", "search.html", SEARCH, {}),
+            *(view for record in records for view in session_views(record)),
+        ]
+
+    def nav(self) -> dict[str, str]:
+        """Titles by route. Sessions stay out of it, since every page repeats the whole nav."""
+        routes = {view.route for view in self.views}
+        return {route: title for route, title in _NAV.items() if route in routes}
+
+    def search_values(self, route: str) -> dict[str, str]:
+        return {
+            "search_root": self.addresses.root(route),
+            "search_page": self.addresses.between(route, SEARCH),
+        }
+
+    def html(self, view: View) -> str:
+        values = {
+            **view.values,
+            **self.search_values(view.route),
+            "title": view.title,
+            "outline": view.outline,
+            "root": self.addresses.root(view.route),
+            "link": partial(self._link, view.route),
+        }
+        if view.part:
+            values["body"] = Markup(self._references.resolve(self._bodies.html(view.part.path), view.part))
+            values["download"] = f"{values['root']}{quote(view.route)}.md"
+        return _templates().get_template(view.template).render(values)
+
+    def _link(self, start: str, route: str, anchor: str = "") -> str:
+        return self.addresses.between(start, route) + (f"#{anchor}" if anchor else "")
+
+    def write_files(self, folder: Path) -> None:
+        """Everything but the pages. Call it after them, as they decide which pictures are shown."""
+        for part in (part for record in self._records for part in record.parts):
+            shutil.copyfile(part.path, _with_folder(folder / f"{part.route}.md"))
+        for picture in self._references.pictures:
+            shutil.copyfile(Path(self._options.archive, picture), _with_folder(folder / picture))
+        _with_folder(folder / PATHS_SCRIPT).write_bytes(
+            self._file_index.paths_script(self.addresses).encode()
+        )
+        search.write_index(map(self._document, self._records), folder, self._options)
+
+    def _document(self, record: Record) -> search.Document:
+        return search.Document(
+            key=record.key + (record.revision or ""),
+            title=f"{record.title} (earlier revision)" if record.revision else record.title,
+            parts=tuple(search.Part(self.addresses.url(part.route), part.path) for part in record.parts),
+            project=record.project,
+            author=record.author,
+            source=record.source,
+            models=record.models,
+            date=record.created.strftime("%Y-%m-%dT%H:%M:%S") if record.created else "",
+            files_changed=record.files_changed,
+            files_read=record.files_read,
+        )
+
+
+def _with_folder(file: Path) -> Path:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    return file
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    """Apart from the theme's environment, which escapes nothing."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", search.TEMPLATES]),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    spellings = (wording.exact, wording.compact, wording.dollars, wording.source_name)
+    labels = (groups.project_of, groups.author_of, groups.month_of, groups.tags_of)
+    environment.filters.update({function.__name__: function for function in (*spellings, *labels)})
+    environment.globals.update(
+        count=wording.count, plot_width=charts.PLOT_WIDTH, plot_height=charts.PLOT_HEIGHT
+    )
+    return environment

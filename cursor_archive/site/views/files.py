@@ -1,0 +1,106 @@
+"""The file index: every file by project, with the sessions that changed it and those that read it."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import NamedTuple
+
+import xxhash
+
+from cursor_archive.site.addresses import BROWSE, FILES, Addresses
+from cursor_archive.site.records import Record
+from cursor_archive.site.views.groups import BY_PROJECT, Label
+from cursor_archive.site.views.view import View, paginate
+
+LINKS_PER_PAGE = 1000
+PATHS_SCRIPT = f"{BROWSE}/files/paths.js"
+"""Lets the filter find paths on other pages. A script, because a page opened from disk cannot fetch."""
+
+
+class Visit(NamedTuple):
+    record: Record
+    route: str
+    anchor: str
+
+
+@dataclass(slots=True)
+class _Visits:
+    changed: list[Visit] = field(default_factory=list)
+    read: list[Visit] = field(default_factory=list)
+
+
+class Row(NamedTuple):
+    project: Label
+    path: str
+    changed: list[Visit]
+    read: list[Visit]
+    times_changed: int
+    times_read: int
+    continued: bool
+    """A file with more sessions than fit on a page takes several rows."""
+
+    @property
+    def anchor(self) -> str:
+        return "f-" + xxhash.xxh3_64_hexdigest(f"{self.project.route}/{self.path}".encode())[:10]
+
+    def links(self) -> int:
+        return len(self.changed) + len(self.read)
+
+
+class FileIndex:
+    def __init__(self, records: Sequence[Record]) -> None:
+        rows = [row for group in BY_PROJECT.groups(records) for row in _rows(group.label, group.records)]
+        self._pages = list(paginate(rows, FILES, f"{BROWSE}/files", LINKS_PER_PAGE, Row.links))
+
+    def views(self) -> Iterator[View]:
+        starts: dict[Label, str] = {}
+        total = 0
+        for pager, rows in self._pages:
+            total += sum(not row.continued for row in rows)
+            for row in rows:
+                starts.setdefault(row.project, pager.route)
+        for pager, rows in self._pages:
+            projects = [(label, list(same)) for label, same in groupby(rows, lambda row: row.project)]
+            values = {
+                "projects": projects,
+                "starts": starts,
+                "total": total,
+                "pager": pager,
+                "paths_script": PATHS_SCRIPT,
+            }
+            yield View(pager.route, pager.titled("Files"), "files.html", FILES, values)
+
+    def paths_script(self, addresses: Addresses) -> str:
+        pages = [
+            [
+                addresses.url(pager.route),
+                label.name,
+                [
+                    [row.path, row.anchor, row.times_changed, row.times_read]
+                    for row in same
+                    if not row.continued
+                ],
+            ]
+            for pager, rows in self._pages
+            for label, same in groupby(rows, lambda row: row.project)
+        ]
+        return f"window.cursorArchivePaths={json.dumps(pages, separators=(',', ':'))};\n"
+
+
+def _rows(project: Label, records: list[Record]) -> Iterator[Row]:
+    files: dict[str, _Visits] = defaultdict(_Visits)
+    for record in records:
+        changes = record.changes()
+        for path, place in changes.items():
+            files[path].changed.append(Visit(record, *place))
+        for path, place in record.readings().items():
+            if path not in changes:
+                files[path].read.append(Visit(record, *place))
+    for path in sorted(files, key=lambda path: (path.casefold(), path)):
+        changed, read = files[path].changed, files[path].read
+        for start in range(0, len(changed) + len(read), LINKS_PER_PAGE):
+            end = start + LINKS_PER_PAGE
+            read_here = read[max(0, start - len(changed)) : max(0, end - len(changed))]
+            yield Row(project, path, changed[start:end], read_here, len(changed), len(read), start > 0)

@@ -1,0 +1,147 @@
+"""The figures of the stats page. What no session reports is left out, never shown as zero."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from cursor_archive.site.addresses import STATS
+from cursor_archive.site.records import Record
+from cursor_archive.site.views import charts
+from cursor_archive.site.views.view import View
+from cursor_archive.site.wording import MONTHS, compact, dollars, exact, kind_name
+
+_MOST_COLUMNS = 60
+_FEWEST_COLUMNS = 7
+_MOST_BARS = 12
+_MOST_CALENDARS = 4
+
+
+class _Unit(NamedTuple):
+    name: str
+    start: Callable[[date], date]
+    label: Callable[[date], str]
+
+
+def _day_label(day: date) -> str:
+    return f"{day.day} {MONTHS[day.month - 1][:3]}"
+
+
+_UNITS = (
+    _Unit("day", lambda day: day, _day_label),
+    _Unit("week", lambda day: day - timedelta(days=day.weekday()), _day_label),
+    _Unit("month", lambda day: day.replace(day=1), lambda day: f"{MONTHS[day.month - 1][:3]} {day.year}"),
+    _Unit("year", lambda day: day.replace(month=1, day=1), lambda day: str(day.year)),
+)
+
+_Figure = Callable[[Record], float | None]
+_OVER_TIME: dict[str, dict[str, _Figure]] = {
+    "Sessions": {"sessions": lambda _: 1},
+    "Lines changed": {
+        "added": lambda record: record.lines_added,
+        "removed": lambda record: record.lines_removed,
+    },
+    "Tokens": {"in": lambda record: record.tokens_in, "out": lambda record: record.tokens_out},
+    "Cost": {"spent": lambda record: record.cost},
+}
+
+
+class Bar(NamedTuple):
+    name: str
+    value: int
+    percent: float
+    note: str
+
+
+def stats_view(records: Sequence[Record]) -> View:
+    return View(STATS, "Stats", "stats.html", STATS, _values(records))
+
+
+def _values(records: Sequence[Record]) -> dict[str, object]:
+    by_day: dict[date, list[Record]] = defaultdict(list)
+    for record in records:
+        if record.created:
+            by_day[record.created.date()].append(record)
+    return {
+        "sessions": len(records),
+        "undated": len(records) - sum(map(len, by_day.values())),
+        "totals": {name: _total(records, name) for name in _TOTALS},
+        "calendars": charts.calendars({day: len(found) for day, found in by_day.items()}, _MOST_CALENDARS),
+        "column_charts": _column_charts(by_day) if by_day else [],
+        "bar_charts": {title: bars for title, bars in _bar_charts(records).items() if bars},
+    }
+
+
+_TOTALS = (
+    "prompts",
+    "tool_calls",
+    "failed_calls",
+    "lines_added",
+    "lines_removed",
+    "tokens_in",
+    "tokens_out",
+    "cost",
+)
+
+
+def _total(records: Sequence[Record], figure: str) -> float | None:
+    known: list[float] = [value for record in records if (value := getattr(record, figure)) is not None]
+    return sum(known) if known else None
+
+
+def _column_charts(by_day: Mapping[date, list[Record]]) -> list[charts.ColumnChart]:
+    unit, periods = _periods(by_day)
+    labels = [unit.label(start) for start in periods]
+    found = []
+    for title, figures in _OVER_TIME.items():
+        series = {
+            name: [sum(figure(record) or 0 for record in records) for records in periods.values()]
+            for name, figure in figures.items()
+        }
+        if any(map(any, series.values())):
+            spelling = (dollars, _whole_dollars) if title == "Cost" else (exact, compact)
+            found.append(charts.column_chart(f"{title} per {unit.name}", labels, series, *spelling))
+    return found
+
+
+def _whole_dollars(amount: float) -> str:
+    return f"${compact(amount)}"
+
+
+def _periods(by_day: Mapping[date, list[Record]]) -> tuple[_Unit, dict[date, list[Record]]]:
+    """The finest unit that fits, and the sessions of each period in it, empty ones too."""
+    last = max(by_day)
+    span = max((last - min(by_day)).days + 1, _FEWEST_COLUMNS)
+    days = [last - timedelta(days=back) for back in reversed(range(span))]
+    unit = next((unit for unit in _UNITS if len(set(map(unit.start, days))) <= _MOST_COLUMNS), _UNITS[-1])
+    periods: dict[date, list[Record]] = defaultdict(list)
+    for day in days:
+        periods[unit.start(day)] += by_day.get(day, [])
+    return unit, periods
+
+
+def _bar_charts(records: Sequence[Record]) -> dict[str, list[Bar]]:
+    calls: Counter[str] = Counter()
+    failures: Counter[str] = Counter()
+    for part in (part for record in records for part in record.parts):
+        for kind, number in part.facts.calls.items():
+            calls[kind_name(kind)] += number
+            failures[kind_name(kind)] += part.facts.failures.get(kind, 0)
+    rates = {name: f"{failures[name] / calls[name]:.1%}" for name in calls}
+    return {
+        "Tool calls": _bars(calls),
+        "Failed calls": _bars(+failures, rates),
+        "Sessions by model": _bars(Counter(model for record in records for model in record.models)),
+        "Sessions by project": _bars(Counter(record.project for record in records)),
+    }
+
+
+def _bars(counts: Counter[str], notes: Mapping[str, str] | None = None) -> list[Bar]:
+    ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    if len(rest := ranked[_MOST_BARS:]) > 1:
+        ranked[_MOST_BARS:] = [(f"{len(rest):,} more", sum(value for _, value in rest))]
+    longest = max((value for _, value in ranked), default=1)
+    return [
+        Bar(name, value, round(max(0.5, 100 * value / longest), 1), (notes or {}).get(name, ""))
+        for name, value in ranked
+    ]
