@@ -16,7 +16,6 @@ _PACKAGE = Path(__file__).parent
 _LIBRARIES_THAT_SHAPE_OUTPUT = (
     "kingfisher-secret-scanner",
     "nh3",
-    "pagefind",
     "pygments",
     "pyromark",
     "rapidfuzz",

@@ -3,6 +3,8 @@
 MAX_VALUE_BYTES = 32 * 2**20
 """One stored value: a message row, a blob, a transcript line."""
 
+TOO_LARGE = f"larger than {MAX_VALUE_BYTES // 2**20} MB"
+
 MAX_NESTING = 100
 """Levels of JSON, of rich text and of Markdown."""
 

@@ -9,12 +9,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 from hashlib import sha256
-from typing import Any
+from typing import Any, Self
 
 from cursor_archive.actions import Action, FileEdit
 
 UNPUBLISHED: dict[str, Any] = {"published": False}
 """Marks a field that no page shows as it is. Redaction covers every other field."""
+
+_LONGEST_NOTICE = 200
 
 
 def session_key(family: str, session_id: str) -> str:
@@ -116,6 +118,24 @@ class Notice(Entry):
     """One short line of plain text."""
     detail: str | None = None
     """Markdown shown folded, such as the summary that replaced condensed context."""
+
+    @classmethod
+    def about(
+        cls, entry_id: str, time: datetime | None, kind: NoticeKind, label: str, cause: str | None
+    ) -> Self:
+        """A cause stands beside the label if it is one short line, and is folded otherwise."""
+        cause = (cause or "").strip()
+        if cause and len(cause) <= _LONGEST_NOTICE and "\n" not in cause:
+            return cls(id=entry_id, time=time, kind=kind, text=f"{label}: {cause}")
+        return cls(id=entry_id, time=time, kind=kind, text=label, detail=cause or None)
+
+
+def omitted(entry_id: str, limit: Exception) -> Notice:
+    return Notice(id=entry_id, kind=NoticeKind.OMITTED, text=f"A message is left out here: it is {limit}")
+
+
+def is_omitted(entry: Entry) -> bool:
+    return isinstance(entry, Notice) and entry.kind is NoticeKind.OMITTED
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,7 +1,7 @@
 """What every reader offers: cheap discovery, apart from loading."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -28,7 +28,7 @@ class SessionRef(Protocol):
 
     @property
     def workspace(self) -> Workspace | None:
-        """What `load` will report, if discovery can tell. It lets a filter skip the loading."""
+        """What `load` will report. It lets a filter skip the loading."""
 
     def fingerprint(self) -> str:
         """A hash that changes whenever `load` would give another session, and is much cheaper."""
@@ -55,3 +55,17 @@ def walk(root: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
     for folder, folders, files in os.walk(root):
         folders[:] = sorted(set(folders) - _NEVER_HOLDS_A_STORE)
         yield Path(folder), folders, sorted(files)
+
+
+def without_cycles(parents: Mapping[str, str | None]) -> dict[str, str | None]:
+    """The same links, less the one that closes each loop."""
+    kept = dict(parents)
+    visitors: dict[str, str] = {}
+    for start in sorted(kept):
+        name: str | None = start
+        while name in kept and name is not None and name not in visitors:
+            visitors[name] = start
+            if visitors.get(kept[name] or "") == start:
+                kept[name] = None
+            name = kept[name]
+    return kept

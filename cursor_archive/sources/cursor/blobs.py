@@ -1,0 +1,154 @@
+"""The blob tree, in which the CLI keeps a session, and the editor the results that its bubbles drop."""
+
+import base64
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+
+from cursor_archive.limits import OverLimitError
+from cursor_archive.model import Prompt, Reply, Thinking, Workspace
+from cursor_archive.problems import Problems
+from cursor_archive.sources.cursor.conversation import Conversation
+from cursor_archive.sources.cursor.decoding import fault
+from cursor_archive.sources.cursor.messages import MessageReader, results_in
+from cursor_archive.sources.cursor.protobuf import Schema, decode
+from cursor_archive.sources.cursor.tools import Call, Result, Surroundings
+from cursor_archive.sources.cursor.tools.binary import call_of_binary
+from cursor_archive.sources.uris import workspace_at
+from cursor_archive.sources.values import Record, decode_json, record
+
+_ROOT: Schema = {
+    1: ("messages", [bytes]),
+    8: ("turns", [bytes]),
+    9: ("folders", [str]),
+    13: ("older", [bytes]),
+}
+_ARCHIVE: Schema = {1: ("messages", [bytes])}
+_TURN: Schema = {1: ("agent", {1: ("prompt", bytes), 2: ("steps", [bytes])})}
+_PROMPT: Schema = {1: ("text", str), 5: ("simulated", int), 18: ("elsewhere", bytes)}
+_STEP: Schema = {
+    1: ("reply", {1: ("text", str)}),
+    2: ("call", bytes),
+    3: ("thinking", {1: ("text", str), 2: ("milliseconds", int)}),
+}
+_REF_BYTES = 32
+
+
+def root_of_state(state: object) -> bytes:
+    """From a composer's `conversationState`."""
+    with suppress(ValueError):
+        if isinstance(state, str):
+            return base64.b64decode(state[1:]) if state.startswith("~") else bytes.fromhex(state)
+    return b""
+
+
+class BlobTree:
+    def __init__(self, root: bytes, blob: Callable[[str], bytes | None], problems: Problems) -> None:
+        self._root_data = root
+        self._blob = blob
+        self._problems = problems
+
+    @property
+    def has_messages(self) -> bool:
+        return bool(self._root.get("messages") or self._root.get("turns"))
+
+    @property
+    def workspace(self) -> Workspace | None:
+        return workspace_at(*self._root.get("folders", ()))
+
+    def result_of(self, call_id: str) -> Result | None:
+        return self._results.get(call_id) or self._results_in_turns.get(call_id)
+
+    def read(self, origin: str) -> Conversation:
+        conversation = self._reader(origin, []).conversation
+        # Compaction drops older messages, which the turns still have.
+        turns = self._root.get("turns", [])
+        lost = len(turns) - sum(isinstance(entry, Prompt) for entry in conversation.entries)
+        if lost > 0 and (older := self._lost_turns(turns[:lost], conversation)):
+            return self._reader(origin, older, Problems()).conversation
+        return conversation
+
+    def _lost_turns(self, refs: list[bytes], kept: Conversation) -> list[bytes]:
+        first = next((entry.text for entry in kept.entries if isinstance(entry, Prompt)), None)
+        opening = self._node(self._turn(refs[0]).get("prompt"), _PROMPT).get("text", "")
+        return [] if opening.strip() == first else refs
+
+    def _reader(self, origin: str, turns: list[bytes], problems: Problems | None = None) -> MessageReader:
+        reader = MessageReader(origin, Surroundings(problems=problems or self._problems), self._results)
+        for ref in turns:
+            self._add_turn(self._turn(ref), reader)
+        for message in self._messages:
+            if isinstance(message, OverLimitError):
+                reader.add_refusal(message)
+            else:
+                reader.add_message(message)
+        return reader
+
+    def _add_turn(self, turn: Record, reader: MessageReader) -> None:
+        prompt = self._node(turn.get("prompt"), _PROMPT)
+        said = prompt.get("text") or self._data(prompt.get("elsewhere")).decode(errors="replace")
+        reader.add_prompt(said, [])
+        for step in (self._node(ref, _STEP) for ref in turn.get("steps", ())):
+            if said := step.get("reply", {}).get("text"):
+                reader.add(Reply(id="", text=said))
+            elif thinking := step.get("thinking"):
+                seconds = thinking.get("milliseconds", 0) / 1000
+                reader.add(Thinking(id="", text=thinking.get("text"), seconds=seconds or None))
+            elif call := _call(step):
+                reader.add_call(call)
+
+    @cached_property
+    def _root(self) -> Record:
+        try:
+            return decode(self._root_data, _ROOT)
+        except ValueError:
+            self._problems.warn("root of a blob tree is damaged")
+            return {}
+
+    @cached_property
+    def _messages(self) -> list[Record | OverLimitError]:
+        archives = (self._node(ref, _ARCHIVE) for ref in self._root.get("older", ()))
+        refs = [ref for node in (*archives, self._root) for ref in node.get("messages", ())]
+        messages: list[Record | OverLimitError] = []
+        for ref in refs:
+            try:
+                if data := self._blob(ref.hex()) if len(ref) == _REF_BYTES else ref:
+                    messages.append(record(decode_json(data)))
+                else:
+                    self._problems.warn("message blob is missing")
+            except ValueError as error:
+                self._problems.warn(f"message blob is {fault(error)}")
+                messages += [error] if isinstance(error, OverLimitError) else []
+        return messages
+
+    @cached_property
+    def _results(self) -> dict[str, Result]:
+        return results_in(message for message in self._messages if isinstance(message, dict))
+
+    @cached_property
+    def _results_in_turns(self) -> dict[str | None, Result]:
+        steps = (ref for turn in self._root.get("turns", ()) for ref in self._turn(turn).get("steps", ()))
+        calls = filter(None, (_call(self._node(ref, _STEP)) for ref in steps))
+        return {call.id: Result(value=call.result, arguments=call.raw_args) for call in calls if call.result}
+
+    def _turn(self, ref: bytes) -> Record:
+        return record(self._node(ref, _TURN).get("agent"))
+
+    def _node(self, ref: bytes | None, schema: Schema) -> Record:
+        try:
+            return decode(self._data(ref), schema)
+        except ValueError:
+            self._problems.warn("node of a blob tree is damaged")
+            return {}
+
+    def _data(self, ref: bytes | None) -> bytes:
+        """Early builds wrote a node in place of its ref."""
+        with suppress(ValueError):
+            return (self._blob(ref.hex()) if ref and len(ref) == _REF_BYTES else ref) or b""
+        return b""
+
+
+def _call(step: Record) -> Call | None:
+    with suppress(ValueError):
+        return call_of_binary(step["call"]) if "call" in step else None
+    return None

@@ -1,0 +1,156 @@
+"""Turns bubbles, Cursor's messages of every generation, into entries."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from cursor_archive.limits import OverLimitError
+from cursor_archive.model import Entry, Notice, NoticeKind, Reply, Thinking, omitted
+from cursor_archive.sources.cursor.conversation import Conversation
+from cursor_archive.sources.cursor.decoding import decoded, fault, is_filled, picker
+from cursor_archive.sources.cursor.prompts import CONTEXT_FIELDS, prompt_of_bubble
+from cursor_archive.sources.cursor.tools import Call, Surroundings, call_of_record, tool_call
+from cursor_archive.sources.cursor.tools.status import message_of
+from cursor_archive.sources.values import Record, integer, items, moment, number, record, records, text
+
+pick_bubble = picker(
+    f"""type bubbleId id text rawText createdAt timestamp startedAtMs timingInfo capabilityType thinking
+    thinkingDurationMs allThinkingBlocks toolFormerData toolCallResults capabilities errorDetails modelInfo
+    modelType tokenCount isSimulatedMsg context content parts blocks message {CONTEXT_FIELDS}""",
+    later="richText codeBlocks conversationSummary cachedConversationSummary",
+)
+_pick_time = picker("createdAt timestamp startedAtMs timingInfo")
+
+_USER, _ASSISTANT = (1, "1", "user"), (2, "2", "ai", "assistant")
+_COMPACTION = 22
+_UNREAD_CONTENT = ("text", "thinking", "content", "parts", "blocks", "message")
+"""Where a message's words would be, if Cursor changed their shape."""
+
+Bubble = tuple[str, object, Record]
+"""Its id; its row, or the ValueError that reading the row raised; and its entry in the header list."""
+
+
+def read_bubbles(bubbles: Iterable[Bubble], around: Surroundings) -> Conversation:
+    conversation = Conversation("store")
+    for bubble_id, row, header in bubbles:
+        try:
+            if isinstance(row, ValueError):
+                raise row
+            bubble = header | pick_bubble(row)
+            conversation.entries += list(_entries(bubble_id, bubble, around, conversation))
+        except ValueError as error:
+            around.problems.warn(f"message row is {fault(error)}")
+            if isinstance(error, OverLimitError):
+                conversation.entries.append(omitted(bubble_id, error))
+        else:
+            _take_usage(bubble, conversation)
+    return conversation
+
+
+def time_of_row(row: object) -> datetime | None:
+    try:
+        return _time(_pick_time(row))
+    except ValueError:
+        return None
+
+
+def _time(bubble: Record) -> datetime | None:
+    timing = record(bubble.get("timingInfo"))
+    spellings = (*map(bubble.get, ("createdAt", "timestamp", "startedAtMs")), timing.get("clientRpcSendTime"))
+    return next(filter(None, map(moment, spellings)), None) or moment(timing.get("clientEndTime"))
+
+
+def _entries(bubble_id: str, bubble: Record, around: Surroundings, into: Conversation) -> Iterator[Entry]:
+    time, role = _time(bubble), bubble.get("type")
+    if role in _USER:
+        found = list(filter(None, [prompt_of_bubble(bubble, bubble_id, time)]))
+    else:
+        found = list(_prose(bubble_id, bubble, time))
+    for position, call in enumerate(_calls(bubble)):
+        found.append(tool_call(call, around, f"{bubble_id}#call{position or ''}", time))
+        if call.id:
+            into.call_ids[found[-1].id] = call.id
+    found += _notices(bubble_id, bubble, time)
+    if found and role not in _USER and role not in _ASSISTANT:
+        around.problems.warn("message of an unknown type, shown as the assistant's")
+    elif _holds_unread_content(bubble, bool(found)):
+        around.problems.warn("message of an unknown shape")
+    yield from found
+
+
+def _holds_unread_content(bubble: Record, has_entries: bool) -> bool:
+    if has_entries:
+        return not isinstance(bubble.get("text") or "", str)
+    expected = {"text": str, "thinking": dict}
+    return any(
+        bubble.get(name) and not isinstance(bubble[name], expected.get(name, ())) for name in _UNREAD_CONTENT
+    )
+
+
+def _prose(bubble_id: str, bubble: Record, time: datetime | None) -> Iterator[Entry]:
+    blocks = [record(bubble.get("thinking")), *records(bubble.get("allThinkingBlocks"))]
+    texts = [text(bubble.get("thinking")), *(text(block.get("text")) for block in blocks)]
+    thought = "\n\n".join(dict.fromkeys(part for part in texts if part and part.strip()))
+    milliseconds = number(bubble.get("thinkingDurationMs"))
+    seconds = milliseconds / 1000 if milliseconds and milliseconds > 0 else None
+    if thought or seconds:
+        yield Thinking(id=f"{bubble_id}#thinking", time=time, text=thought or None, seconds=seconds)
+    if (said := text(bubble.get("text"), bubble.get("rawText"))) and said.strip():
+        yield Reply(id=bubble_id, time=time, text=said)
+
+
+def _calls(bubble: Record) -> Iterator[Call]:
+    own = call_of_record(record(bubble.get("toolFormerData")), bubble.get("codeBlocks"))
+    if own:
+        yield own
+    seen = [own] if own else []
+    for name in ("toolCallResults", "capabilities"):
+        earlier = list(seen)
+        for item in _listed_calls(bubble.get(name)):
+            call = call_of_record(item) if text(item.get("name"), item.get("toolName")) else None
+            if call and not any(_is_same_call(call, other) for other in earlier):
+                seen.append(call)
+                yield call
+
+
+def _listed_calls(listed: object) -> Iterator[Record]:
+    for item in records(listed) if items(listed) else [record(listed)]:
+        # A capability keeps its calls by bubble id, or one level down.
+        nested = record(record(item.get("data")).get("bubbleDataMap")).values()
+        yield from map(record, nested) if nested else [record(item.get("data")) | item]
+
+
+def _is_same_call(one: Call, other: Call) -> bool:
+    if one.id and other.id:
+        return one.id == other.id
+    return one.name == other.name and (not one.args or not other.args or one.args == other.args)
+
+
+def _notices(bubble_id: str, bubble: Record, time: datetime | None) -> Iterator[Notice]:
+    if bubble.get("capabilityType") == _COMPACTION:
+        kept = (bubble.get(name) for name in ("conversationSummary", "cachedConversationSummary"))
+        summary = text(*(record(decoded(value)).get("summary") for value in kept if is_filled(value)))
+        yield condensed(f"{bubble_id}#summary", time, summary)
+    if failure := record(bubble.get("errorDetails")):
+        details = record(record(failure.get("error")).get("details"))
+        cause = text(details.get("detail"), details.get("title"), message_of(failure))
+        yield model_error(f"{bubble_id}#error", time, cause)
+
+
+def condensed(entry_id: str, time: datetime | None, summary: str | None) -> Notice:
+    return Notice(id=entry_id, time=time, kind=NoticeKind.CONDENSED, text="Context condensed", detail=summary)
+
+
+def model_error(entry_id: str, time: datetime | None, cause: str | None) -> Notice:
+    if cause and "abort" in cause.lower() and "user" in cause.lower():
+        return Notice(id=entry_id, time=time, kind=NoticeKind.INTERRUPTED, text="Interrupted by the user")
+    return Notice.about(entry_id, time, NoticeKind.ERROR, "Model error", cause)
+
+
+def _take_usage(bubble: Record, conversation: Conversation) -> None:
+    conversation.add_model(text(record(bubble.get("modelInfo")).get("modelName"), bubble.get("modelType")))
+    tokens, usage = record(bubble.get("tokenCount")), conversation.usage
+    # Zero means that Cursor did not count.
+    if count := integer(tokens.get("inputTokens")):
+        usage.tokens_in = (usage.tokens_in or 0) + count
+    if count := integer(tokens.get("outputTokens")):
+        usage.tokens_out = (usage.tokens_out or 0) + count

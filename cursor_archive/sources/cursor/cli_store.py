@@ -1,0 +1,71 @@
+"""The CLI's `store.db`: one session, as a blob tree."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from cursor_archive.problems import Problems
+from cursor_archive.sources.cursor.blobs import BlobTree
+from cursor_archive.sources.cursor.conversation import Conversation, Rank
+from cursor_archive.sources.cursor.database import Rows, RowStore
+from cursor_archive.sources.cursor.heads import Head, head_of
+from cursor_archive.sources.uris import workspace_at
+from cursor_archive.sources.values import Record, decode_json, moment, record, text
+
+CLI_TABLES = frozenset({"meta", "blobs"})
+
+_UNNAMED = "New Agent"
+
+
+@dataclass(frozen=True, slots=True)
+class CliCopy:
+    store: RowStore
+    rank = Rank.CLI
+
+    def content(self) -> Iterator[bytes]:
+        """A blob is named by its hash, so the root's name stands for all that is below it."""
+        with self.store.reading() as rows:
+            yield repr((_meta(rows), rows.query("SELECT count(*) FROM blobs").fetchone())).encode()
+
+    def read(self, problems: Problems) -> Conversation:
+        with self.store.reading() as rows:
+            return _tree(rows, _meta(rows), problems).read("store")
+
+
+def cli_session(rows: Rows, path: Path, problems: Problems) -> tuple[str, Head, bool]:
+    """The id and head of a store's session, and whether it has messages."""
+    meta, beside = _meta(rows), _meta_beside(path)
+    tree = _tree(rows, meta, problems)
+    if not tree.has_messages and (not meta or meta.get("latestRootBlobId")) and _has_blobs(rows):
+        problems.warn("CLI session whose root is missing or of an unknown shape")
+    head = head_of(meta)
+    head.title = text(None if head.title == _UNNAMED else head.title, beside.get("title"))
+    head.created = head.created or moment(beside.get("createdAtMs"))
+    head.updated = moment(beside.get("updatedAtMs"))
+    head.mode, head.model = text(meta.get("mode")), text(meta.get("lastUsedModel"))
+    head.workspace = tree.workspace or workspace_at(beside.get("cwd"))
+    head.folder_hash = path.parent.parent.name
+    return text(meta.get("agentId")) or path.parent.name, head, tree.has_messages
+
+
+def _has_blobs(rows: Rows) -> bool:
+    return bool(rows.query("SELECT 1 FROM blobs LIMIT 1").fetchall())
+
+
+def _tree(rows: Rows, meta: Record, problems: Problems) -> BlobTree:
+    root = rows.get_if_readable(text(meta.get("latestRootBlobId")) or "", "blobs")
+    return BlobTree(root or b"", lambda name: rows.get(name, "blobs"), problems)
+
+
+def _meta(rows: Rows) -> Record:
+    value = (rows.get_if_readable("0", "meta") or b"").strip()
+    with suppress(ValueError):
+        return record(decode_json(value if value.startswith(b"{") else bytes.fromhex(value.decode())))
+    return {}
+
+
+def _meta_beside(path: Path) -> Record:
+    with suppress(OSError, ValueError):
+        return record(decode_json(path.with_name("meta.json").read_bytes()))
+    return {}

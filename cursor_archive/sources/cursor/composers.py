@@ -1,0 +1,223 @@
+"""Sessions of the editor's global database: a composer row, its header list and its bubble rows."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
+
+from cursor_archive.model import Workspace
+from cursor_archive.problems import Problems
+from cursor_archive.sources.cursor.blobs import BlobTree, root_of_state
+from cursor_archive.sources.cursor.bubbles import Bubble, read_bubbles, time_of_row
+from cursor_archive.sources.cursor.conversation import Conversation, Rank
+from cursor_archive.sources.cursor.database import MAX_LIST_BYTES, DamagedRowError, Rows, RowStore
+from cursor_archive.sources.cursor.decoding import decoded, elements, fault, picker
+from cursor_archive.sources.cursor.heads import HEAD_FIELDS, Head
+from cursor_archive.sources.cursor.inline import inline_bubbles
+from cursor_archive.sources.cursor.tools import Surroundings
+from cursor_archive.sources.uris import workspace_at
+from cursor_archive.sources.values import (
+    Record,
+    decode_json,
+    integer,
+    items,
+    number,
+    record,
+    records,
+    strings,
+    text,
+)
+
+COMPOSERS = "composerData:"
+BUBBLES = "bubbleId:"
+PAGES = "composerConvHeaders:"
+
+_pick_composer = picker(
+    f"{HEAD_FIELDS} headerLog usageData",
+    later="fullConversationHeadersOnly conversation conversationState",
+)
+_pick_place = picker("workspaceUris workspaceProjectDir")
+_pick_layouts = picker("projectLayouts")
+
+_CONTENT_PREFIX = b"composer.content."
+_CONTENT_KEY_LENGTH = len(_CONTENT_PREFIX) + 64
+_PROMPTS_TO_ASK = 50
+"""How many prompts are asked for their folder. A build that records it does so on every one."""
+_BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
+
+
+def composer_of(rows: Rows, session_id: str) -> Record | None:
+    """None for a missing row or a NULL. Raises ValueError."""
+    row = rows.get(COMPOSERS + session_id, limit=MAX_LIST_BYTES)
+    return _pick_composer(row) if row else None
+
+
+def blob_tree(rows: Rows, composer: Record, problems: Problems) -> BlobTree:
+    root = root_of_state(decoded(composer.get("conversationState")))
+    return BlobTree(root, lambda name: rows.get(f"agentKv:blob:{name}"), problems)
+
+
+@dataclass(frozen=True, slots=True)
+class ComposerCopy:
+    store: RowStore
+    id: str
+    rank: Rank
+
+    def content(self) -> Iterator[bytes]:
+        with self.store.reading() as rows:
+            yield rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b""
+            contents: set[str] = set()
+            for prefix in (PAGES, BUBBLES):
+                for key, row in rows.scan(f"{prefix}{self.id}:"):
+                    yield key
+                    yield row or b""
+                    contents.update(_content_keys(row or b""))
+            # A file's text is named by its hash, but can be written after the bubble, or cleaned away.
+            yield bytes(rows.has(key) for key in sorted(contents))
+
+    def read(self, problems: Problems) -> Conversation:
+        with self.store.reading() as rows:
+            composer = _readable_composer(rows, self.id)
+            around = Surroundings(
+                problems=problems,
+                stored_text=lambda key: _stored_text(rows, key),
+                # Cursor cleans blobs away, and a call that then lacks its result says so itself.
+                fuller_result=blob_tree(rows, composer, Problems()).result_of,
+            )
+            conversation = read_bubbles(_bubbles(rows, self.id, composer, problems), around)
+        cents = (number(record(use).get("costInCents")) for use in record(composer.get("usageData")).values())
+        conversation.usage.cost_usd = sum(filter(None, cents)) / 100 or None
+        return conversation
+
+
+@dataclass(frozen=True, slots=True)
+class BlobTreeCopy:
+    store: RowStore
+    id: str
+    rank = Rank.BLOB_TREE
+
+    def content(self) -> Iterator[bytes]:
+        with self.store.reading() as rows:
+            yield rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b""
+
+    def read(self, problems: Problems) -> Conversation:
+        with self.store.reading() as rows:
+            return blob_tree(rows, _readable_composer(rows, self.id), problems).read("blobs")
+
+
+def place_in_rows(rows: Rows, session_id: str, composer: Record) -> Head:
+    """What a session's own rows say of its folder, for when no list does."""
+    place = Head()
+    for bubble_id in islice(_prompt_ids(rows, session_id, composer), _PROMPTS_TO_ASK):
+        try:
+            bubble = _pick_place(rows.get(f"{BUBBLES}{session_id}:{bubble_id}"))
+        except ValueError:
+            continue
+        place.slug = (
+            place.slug or re.split(r"[\\/]", text(bubble.get("workspaceProjectDir")) or "")[-1] or None
+        )
+        if found := workspace_at(*strings(bubble.get("workspaceUris"))):
+            return Head(workspace=found, is_from_rows=True)
+    place.repositories = blob_tree(rows, composer, Problems()).workspace or _layout(rows, session_id)
+    return place
+
+
+def _prompt_ids(rows: Rows, session_id: str, composer: Record) -> Iterator[str]:
+    if headers := _headers(rows, session_id, composer, Problems()):
+        return (name for name, header in headers.items() if header.get("type", 1) == 1)
+    return iter(_by_time(rows, session_id))
+
+
+def _layout(rows: Rows, session_id: str) -> Workspace | None:
+    for _, row in rows.scan(f"messageRequestContext:{session_id}:"):
+        try:
+            layouts = records(_pick_layouts(row).get("projectLayouts"))
+        except ValueError:
+            continue
+        trees = (record(record(layout.get("listDirV2Result")).get("directoryTreeRoot")) for layout in layouts)
+        if found := workspace_at(*(tree.get("absPath") for tree in trees)):
+            return found
+    return None
+
+
+def _readable_composer(rows: Rows, session_id: str) -> Record:
+    try:
+        return composer_of(rows, session_id) or {}
+    except ValueError:  # Discovery has counted it.
+        return {}
+
+
+def _bubbles(rows: Rows, session_id: str, composer: Record, problems: Problems) -> Iterator[Bubble]:
+    prefix = f"{BUBBLES}{session_id}:"
+    headers = _headers(rows, session_id, composer, problems)
+    inline = elements(composer.get("conversation"))
+    names = rows.names(prefix)
+    if inline and headers.keys().isdisjoint(names):
+        yield from inline_bubbles(inline)
+        return
+    if headers:
+        unsent = sum(rows.has(prefix + name) for name in names if name not in headers)
+        problems.note("message of an abandoned attempt", unsent)
+    for name, header in headers.items() or ((name, {}) for name in _by_time(rows, session_id)):
+        try:
+            row = rows.get(prefix + name)
+        except ValueError as error:
+            yield name, error, header
+            continue
+        if row is not None:
+            yield name, row, header
+        elif headers:
+            problems.warn("message is listed, but its row is gone")
+
+
+def _headers(rows: Rows, session_id: str, composer: Record, problems: Problems) -> dict[str, Record]:
+    """The session's order, by bubble id."""
+    prefix = f"{PAGES}{session_id}:"
+    pages = sorted((number, name) for name in rows.names(prefix) if (number := integer(name)) is not None)
+    count = integer(record(composer.get("headerLog")).get("chunkCount")) or 0
+    listed = (
+        _joined(rows, [prefix + name for number, name in pages if number < count], problems)
+        or items(decoded(composer.get("fullConversationHeadersOnly")))
+        or _joined(rows, [prefix + name for number, name in pages if number >= count], problems)
+    )
+    headers = {name: header for header in records(listed) if (name := text(header.get("bubbleId")))}
+    if not all(text(record(item).get("bubbleId")) for item in listed):
+        problems.warn("entry of a message list has an unknown shape")
+    return headers
+
+
+def _joined(rows: Rows, keys: list[str], problems: Problems) -> list[object]:
+    listed = []
+    for key in keys:
+        try:
+            listed += items(decode_json(rows.get(key) or b"null"))
+        except ValueError as error:
+            problems.warn(f"page of a message list is {fault(error)}")
+    return listed
+
+
+def _by_time(rows: Rows, session_id: str) -> list[str]:
+    """A row with no time stays behind the one that it was written after."""
+    prefix = f"{BUBBLES}{session_id}:"
+    times, time = {}, _BEFORE_ALL
+    for name in rows.names(prefix):
+        times[name] = time = time_of_row(rows.get_if_readable(prefix + name)) or time
+    return sorted(times, key=times.__getitem__)
+
+
+def _content_keys(row: bytes) -> Iterator[str]:
+    position = row.find(_CONTENT_PREFIX)
+    while position >= 0:
+        yield row[position : position + _CONTENT_KEY_LENGTH].decode(errors="replace")
+        position = row.find(_CONTENT_PREFIX, position + _CONTENT_KEY_LENGTH)
+
+
+def _stored_text(rows: Rows, key: str) -> str | None:
+    # The key comes from a chat row, and must not lead to any other kind of row.
+    key = key if key.startswith("composer.content.") else f"composer.content.{key}"
+    try:
+        content = rows.get(key)
+    except DamagedRowError:
+        return None
+    return None if content is None else content.decode(errors="replace")

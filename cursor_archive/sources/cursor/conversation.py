@@ -1,0 +1,45 @@
+"""A session's messages, as one of the places that hold them has them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import Protocol
+
+from cursor_archive.model import Entry, Usage
+from cursor_archive.problems import Problems
+
+
+class Rank(IntEnum):
+    """Of a session's copies, the first that has messages is read, and it alone."""
+
+    GLOBAL = auto()
+    DUMP = auto()
+    WORKSPACE = auto()
+    CLI = auto()
+    BLOB_TREE = auto()
+    JSONL = auto()
+    TXT = auto()
+
+
+@dataclass(slots=True)
+class Conversation:
+    origin: str
+    entries: list[Entry] = field(default_factory=list)
+    models: list[str] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    call_ids: dict[str, str] = field(default_factory=dict)
+    """Cursor's id of a call, by the id of its entry."""
+
+    def add_model(self, name: str | None) -> None:
+        if name and name not in self.models:
+            self.models.append(name)
+
+
+class Copy(Protocol):
+    @property
+    def rank(self) -> Rank: ...
+
+    def content(self) -> Iterator[bytes]:
+        """All that `read` depends on, undecoded."""
+
+    def read(self, problems: Problems) -> Conversation: ...

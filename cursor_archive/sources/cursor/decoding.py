@@ -1,0 +1,70 @@
+"""Decodes only the fields that a page shows. A row has some seventy, and the unused ones are the largest."""
+
+from collections.abc import Callable
+from typing import Any, TypedDict, cast
+
+import msgspec
+
+from cursor_archive.limits import OverLimitError
+from cursor_archive.sources.cursor.database import DamagedRowError
+from cursor_archive.sources.values import Record, decode_json, embedded
+
+_RAW_LIST = msgspec.json.Decoder(list[msgspec.Raw])
+
+
+class NotAnObjectError(ValueError):
+    pass
+
+
+def picker(fields: str, *, later: str = "") -> Callable[[object], Record]:
+    """A function from a JSON object to these fields of it. It raises ValueError.
+
+    Fields named in `later` are seldom needed, and stay undecoded until they pass through `decoded`.
+    """
+    types = dict.fromkeys(fields.split(), Any) | dict.fromkeys(later.split(), msgspec.Raw)
+    decoder = msgspec.json.Decoder(cast(Any, TypedDict)("Fields", types, total=False))
+
+    def pick(data: object) -> Record:
+        if isinstance(data, bytes | msgspec.Raw):
+            try:
+                return cast(Record, decoder.decode(data))
+            except (ValueError, RecursionError):
+                data = decode_json(bytes(data))
+        if not isinstance(found := embedded(data), dict):
+            raise NotAnObjectError
+        return found
+
+    return pick
+
+
+def decoded(value: object) -> Any:
+    if not isinstance(value, msgspec.Raw):
+        return value
+    try:
+        return decode_json(bytes(value))
+    except ValueError:
+        return None
+
+
+def elements(value: object) -> list[Any]:
+    """The elements of an array that was left for later, each still undecoded."""
+    if isinstance(value, msgspec.Raw):
+        try:
+            return _RAW_LIST.decode(value)
+        except (ValueError, RecursionError):
+            value = decoded(value)
+    value = embedded(value)
+    return value if isinstance(value, list) else []
+
+
+def is_filled(value: object) -> bool:
+    """Whether a field, decoded or not, holds anything."""
+    return (len(value) > 16 or bool(decoded(value))) if isinstance(value, msgspec.Raw) else bool(value)
+
+
+def fault(error: ValueError) -> str:
+    """Completes a warning such as "message row is ...". It quotes nothing of the row."""
+    if isinstance(error, OverLimitError):
+        return str(error)
+    known = {DamagedRowError: "damaged", NotAnObjectError: "not a JSON object"}
+    return known.get(type(error), "not valid JSON")

@@ -1,0 +1,82 @@
+"""What is known of a session apart from its messages."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+
+from cursor_archive.model import Workspace
+from cursor_archive.sources.cursor.workspaces import workspace_of_identifier
+from cursor_archive.sources.uris import workspace_at
+from cursor_archive.sources.values import Record, moment, record, records, strings, text
+
+HEAD_FIELDS = """composerId name createdAt lastUpdatedAt unifiedMode modelConfig workspaceIdentifier
+    trackedGitRepos gitWorktree isArchived isSubagent subagentInfo subagentComposerIds
+    supersededSubagentComposerIds subComposerIds isBestOfNSubcomposer"""
+
+
+@dataclass(slots=True, kw_only=True)
+class Head:
+    title: str | None = None
+    created: datetime | None = None
+    updated: datetime | None = None
+    mode: str | None = None
+    model: str | None = None
+    branch: str | None = None
+
+    workspace: Workspace | None = None
+    storage_id: str | None = None
+    """The name of its folder under `workspaceStorage`."""
+    repositories: Workspace | None = None
+    is_from_rows: bool = False
+    """Its workspace is what the messages say, which counts for less than any list."""
+    slug: str | None = None
+    folder_hash: str | None = None
+
+    parent: str | None = None
+    parent_call: str | None = None
+    """The id of the parent's tool call that started it."""
+    subagents: tuple[str, ...] = ()
+    rivals: tuple[str, ...] = ()
+    """The attempts of a best-of-n run."""
+    is_subagent: bool = False
+    is_rival: bool = False
+    is_fork: bool = False
+
+    def fill_from(self, other: "Head") -> None:
+        """Take what this one lacks."""
+        self.subagents = tuple(dict.fromkeys(self.subagents + other.subagents))
+        self.rivals = tuple(dict.fromkeys(self.rivals + other.rivals))
+        for name in _NAMES:
+            if not getattr(self, name):
+                setattr(self, name, getattr(other, name))
+
+
+_NAMES = [field.name for field in fields(Head)]
+
+
+def head_of(composer: Record) -> Head:
+    """From a composer, or from its entry in one of the session lists."""
+    origin = record(composer.get("subagentInfo"))
+    repositories = records(composer.get("trackedGitRepos"))
+    branches = [item.get("branchName") for repo in repositories for item in records(repo.get("branches"))]
+    return Head(
+        title=text(composer.get("name")),
+        created=moment(composer.get("createdAt")),
+        # Archiving moves this time too, though nothing was said.
+        updated=None if composer.get("isArchived") else moment(composer.get("lastUpdatedAt")),
+        mode=text(composer.get("unifiedMode")),
+        model=text(record(composer.get("modelConfig")).get("modelName")),
+        branch=text(record(composer.get("gitWorktree")).get("branchName"), *branches),
+        workspace=workspace_of_identifier(composer.get("workspaceIdentifier")),
+        storage_id=text(record(composer.get("workspaceIdentifier")).get("id"), composer.get("workspaceId")),
+        repositories=workspace_at(*(repo.get("repoPath") for repo in repositories)),
+        parent=text(origin.get("parentComposerId"), origin.get("parentAgentId")),
+        parent_call=text(origin.get("toolCallId")),
+        subagents=(
+            *strings(composer.get("supersededSubagentComposerIds")),
+            *strings(composer.get("subagentComposerIds")),
+        ),
+        rivals=tuple(strings(composer.get("subComposerIds"))),
+        is_subagent=bool(composer.get("isSubagent")),
+        is_rival=bool(composer.get("isBestOfNSubcomposer")),
+        is_fork=bool(origin.get("forkedFromComposerId")),
+    )

@@ -1,0 +1,94 @@
+"""Sessions of 2024, many to one value: chat tabs, and composers that hold their own bubbles."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import msgspec
+
+from cursor_archive.problems import Problems
+from cursor_archive.sources.cursor.bubbles import Bubble, read_bubbles
+from cursor_archive.sources.cursor.conversation import Conversation, Rank
+from cursor_archive.sources.cursor.database import (
+    MAX_LIST_BYTES,
+    SETTINGS,
+    TABS_KEY,
+    Rows,
+    RowStore,
+    stamp,
+)
+from cursor_archive.sources.cursor.decoding import elements, picker
+from cursor_archive.sources.cursor.heads import HEAD_FIELDS
+from cursor_archive.sources.cursor.tools import Surroundings
+from cursor_archive.sources.values import Record, text
+
+_pick_lists = picker(
+    "selectedComposerId selectedComposerIds lastFocusedComposerIds", later="tabs allComposers"
+)
+_pick_member = picker(f"{HEAD_FIELDS} tabId chatTitle lastSendTime", later="conversation bubbles")
+_pick_id = picker("bubbleId id type text")
+
+
+def listed_under(rows: Rows, key: str, problems: Problems) -> tuple[Record, dict[str, Record]]:
+    """A list's own fields, and its sessions by id. Raises ValueError."""
+    value = rows.get(key, SETTINGS, MAX_LIST_BYTES)
+    whole = _pick_lists(value) if value else {}
+    members = {}
+    for item in elements(whole.get("tabs" if key == TABS_KEY else "allComposers")):
+        try:
+            member = _pick_member(item)
+        except ValueError:
+            member = {}
+        if session_id := text(member.get("composerId"), member.get("tabId")):
+            members[session_id] = member
+        else:
+            problems.warn("entry of a session list has an unknown shape")
+    return whole, members
+
+
+def bubbles_in(member: Record) -> list[object]:
+    bubbles = elements(member.get("conversation") or member.get("bubbles"))
+    # A tab ends with its input box, whose text was never sent.
+    if "tabId" in member and bubbles and _fields(bubbles[-1]).get("type") == "user":
+        return bubbles if _fields(bubbles[-1]).get("text") else bubbles[:-1]
+    return bubbles
+
+
+def inline_bubbles(bubbles: Iterable[object]) -> Iterator[Bubble]:
+    seen = set()
+    for position, bubble in enumerate(bubbles):
+        fields = _fields(bubble)
+        name = text(fields.get("bubbleId"), fields.get("id")) or f"#{position}"
+        yield f"{name}#{position}" if name in seen else name, bubble, {}
+        seen.add(name)
+
+
+@dataclass(frozen=True, slots=True)
+class InlineCopy:
+    store: RowStore
+    key: str
+    id: str
+    rank = Rank.WORKSPACE
+
+    def content(self) -> Iterator[bytes]:
+        return map(msgspec.json.encode, self._bubbles())
+
+    def read(self, problems: Problems) -> Conversation:
+        return read_bubbles(inline_bubbles(self._bubbles()), Surroundings(problems=problems))
+
+    def _bubbles(self) -> list[object]:
+        return bubbles_in(_members(self.store, self.key, stamp(self.store.path)).get(self.id, {}))
+
+
+@lru_cache(maxsize=2)
+def _members(store: RowStore, key: str, _state: object) -> dict[str, Record]:
+    """Kept, because reading the value anew for each of its sessions would be quadratic."""
+    with store.reading() as rows:
+        return listed_under(rows, key, Problems())[1]
+
+
+def _fields(bubble: object) -> Record:
+    try:
+        return _pick_id(bubble)
+    except ValueError:
+        return {}

@@ -1,0 +1,187 @@
+"""Goes through the stores, and notes every copy of every session and all that is said about it."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from pathlib import Path
+
+from cursor_archive.model import Workspace
+from cursor_archive.problems import Problems
+from cursor_archive.sources.cursor import composers, database
+from cursor_archive.sources.cursor.cli_store import CLI_TABLES, CliCopy, cli_session
+from cursor_archive.sources.cursor.composers import BUBBLES, COMPOSERS, BlobTreeCopy, ComposerCopy
+from cursor_archive.sources.cursor.conversation import Copy, Rank
+from cursor_archive.sources.cursor.database import CHATS, SETTINGS, Rows, RowStore, open_database
+from cursor_archive.sources.cursor.decoding import elements, fault
+from cursor_archive.sources.cursor.dump import Dump
+from cursor_archive.sources.cursor.heads import Head, head_of
+from cursor_archive.sources.cursor.inline import InlineCopy, bubbles_in, listed_under
+from cursor_archive.sources.cursor.places import DUMP_SUFFIXES, TRANSCRIPT_SUFFIXES, is_global
+from cursor_archive.sources.cursor.transcripts import TranscriptCopy, head_of_transcript
+from cursor_archive.sources.cursor.workspaces import workspace_of_storage
+from cursor_archive.sources.values import integer, moment, record, strings, text
+
+_HEADER_TABLE = "composerHeaders"
+_HEADER_COLUMNS = ("composerId", "workspaceId", "createdAt", "lastUpdatedAt", "isArchived", "isSubagent")
+_PANE_SESSION = re.compile(rb'workbench\.panel\.aichat\.view\.([^"\\]+)')
+_MESSAGE_LISTS = ("fullConversationHeadersOnly", "conversation", "headerLog", "conversationState")
+_NOT_MESSAGES = frozenset(
+    """agentKv bubbleId checkpointId codeBlockDiff codeBlockPartialInlineDiffFates composerConvHeaders
+    composerConversationState composerData composerDraft composerVirtualRowHeights inlineDiff
+    messageRequestContext ofsContent""".split()
+)
+
+
+class Authority(IntEnum):
+    """Where several places describe a session, the first is believed and the rest fill its gaps."""
+
+    TABLE = auto()
+    GLOBAL_LIST = auto()
+    WORKSPACE_LIST = auto()
+    ITSELF = auto()
+    SURROUNDINGS = auto()
+
+
+@dataclass(slots=True)
+class Findings:
+    copies: list[Copy] = field(default_factory=list)
+    heads: list[tuple[Authority, Head]] = field(default_factory=list)
+    listed_in: list[Workspace] = field(default_factory=list)
+    shown_in: list[Workspace] = field(default_factory=list)
+    is_listed: bool = False
+    """A global database lists it, or has what a deletion leaves of its row."""
+    is_archived: bool = False
+    has_composer: bool = False
+
+
+@dataclass(slots=True)
+class Inventory:
+    problems: Problems
+    sessions: dict[str, Findings] = field(default_factory=lambda: defaultdict(Findings))
+    storages: dict[str, Workspace] = field(default_factory=dict)
+    """By the name of the folder under `workspaceStorage`."""
+
+    def add(self, path: Path) -> None:
+        """Raises SourceError."""
+        suffix = path.suffix.lower()
+        if suffix in TRANSCRIPT_SUFFIXES:
+            self.sessions[path.stem].copies.append(TranscriptCopy(path))
+            self.sessions[path.stem].heads.append((Authority.SURROUNDINGS, head_of_transcript(path)))
+            return
+        if is_global(path):
+            for folder in path.parent.parent.glob("workspaceStorage/*"):
+                if workspace := workspace_of_storage(folder):
+                    self.storages[folder.name] = workspace
+        store: RowStore = Dump(path) if suffix in DUMP_SUFFIXES else open_database(path)
+        with store.reading() as rows:
+            if rows.tables >= CLI_TABLES:
+                session_id, head, has_messages = cli_session(rows, path, self.problems)
+                self.sessions[session_id].heads.append((Authority.ITSELF, head))
+                self.sessions[session_id].copies += [CliCopy(store)] if has_messages else []
+            else:
+                self._add_lists(store, rows)
+                self._add_header_table(rows)
+                self._add_composers(store, rows)
+
+    def _add_lists(self, store: RowStore, rows: Rows) -> None:
+        workspace = workspace_of_storage(store.path.parent)
+        for key in (database.GLOBAL_LIST_KEY, database.WORKSPACE_LIST_KEY, database.TABS_KEY):
+            try:
+                whole, members = listed_under(rows, key, self.problems)
+            except ValueError as error:
+                self.problems.warn(f"list of sessions is {fault(error)}")
+                continue
+            in_global_list = key == database.GLOBAL_LIST_KEY
+            for session_id, member in members.items():
+                head, found = head_of(member), self.sessions[session_id]
+                head.title = head.title or text(member.get("chatTitle"))
+                head.updated = head.updated or moment(member.get("lastSendTime"))
+                found.heads.append(
+                    (Authority.GLOBAL_LIST if in_global_list else Authority.WORKSPACE_LIST, head)
+                )
+                found.copies += [InlineCopy(store, key, session_id)] if bubbles_in(member) else []
+                found.is_listed |= in_global_list
+                found.is_archived |= bool(member.get("isArchived"))
+            selected = (
+                *strings(whole.get("selectedComposerIds")),
+                *strings(whole.get("lastFocusedComposerIds")),
+            )
+            for session_id in (*members, *selected, *strings([whole.get("selectedComposerId")])):
+                self.sessions[session_id].listed_in += [workspace] if workspace else []
+        for name in rows.names(database.PANE_PREFIX, SETTINGS) if workspace else ():
+            for shown in _PANE_SESSION.findall(
+                rows.get_if_readable(database.PANE_PREFIX + name, SETTINGS) or b""
+            ):
+                self.sessions[shown.decode(errors="replace")].shown_in += [workspace] if workspace else []
+
+    def _add_header_table(self, rows: Rows) -> None:
+        if _HEADER_TABLE not in rows.tables:
+            return
+        result = rows.query(f"SELECT * FROM {_HEADER_TABLE}")
+        names = [column[0] for column in result.description]
+        for cells in result.fetchall():
+            row = dict(
+                zip(
+                    names,
+                    (c.decode(errors="replace") if isinstance(c, bytes) else c for c in cells),
+                    strict=True,
+                )
+            )
+            header = record(row.get("value")) | {name: row[name] for name in _HEADER_COLUMNS if row.get(name)}
+            if session_id := text(header.get("composerId")):
+                self.sessions[session_id].heads.append((Authority.TABLE, head_of(header)))
+                self.sessions[session_id].is_listed = True
+                self.sessions[session_id].is_archived |= bool(header.get("isArchived"))
+
+    def _add_composers(self, store: RowStore, rows: Rows) -> None:
+        rank = Rank.DUMP if isinstance(store, Dump) else Rank.GLOBAL
+        unknown = [name for name in rows.groups("") if name not in _NOT_MESSAGES and name.isalpha()]
+        ids = dict.fromkeys([*rows.names(COMPOSERS), *rows.groups(BUBBLES)])
+        for session_id in ids:
+            found = self.sessions[session_id]
+            found.is_listed = True
+            try:
+                composer = composers.composer_of(rows, session_id)
+            except ValueError as error:
+                self.problems.warn(f"session row is {fault(error)}")
+                composer = {}
+            if composer is None and found.is_archived:  # What a deletion leaves.
+                continue
+            found.has_composer |= composer is not None
+            copies = self._copies(ComposerCopy(store, session_id, rank), rows, composer or {})
+            found.copies += copies
+            head = head_of(composer or {})
+            found.heads.append((Authority.ITSELF, head))
+            if not copies:
+                self._count_empty(rows, session_id, composer, unknown)
+            elif not head.workspace:
+                found.heads.append(
+                    (Authority.SURROUNDINGS, composers.place_in_rows(rows, session_id, composer or {}))
+                )
+        if CHATS in rows.tables and not ids and unknown:
+            self.problems.warn(f"rows of an unknown kind, {', '.join(unknown)}, and no session that we know")
+
+    def _copies(self, copy: ComposerCopy, rows: Rows, composer: dict[str, object]) -> list[Copy]:
+        has_bubbles = rows.has_under(f"{BUBBLES}{copy.id}:") or elements(composer.get("conversation"))
+        has_tree = composers.blob_tree(rows, composer, Problems()).has_messages
+        return [*([copy] if has_bubbles else []), *([BlobTreeCopy(copy.store, copy.id)] if has_tree else [])]
+
+    def _count_empty(
+        self, rows: Rows, session_id: str, composer: dict[str, object] | None, unknown: list[str]
+    ) -> None:
+        if not composer:
+            return
+        listed = integer(record(composer.get("headerLog")).get("count")) or elements(
+            composer.get("fullConversationHeadersOnly")
+        )
+        if (
+            kinds := [kind for kind in unknown if rows.has_under(f"{kind}:{session_id}:")]
+            if composer.get("name")
+            else []
+        ):
+            self.problems.warn(f"session whose messages are in rows of an unknown kind, {', '.join(kinds)}")
+        elif listed:
+            self.problems.warn("session lists messages, but their rows are gone")
+        elif composer.get("name") and not any(name in composer for name in _MESSAGE_LISTS):
+            self.problems.warn("session row has an unknown shape")

@@ -1,0 +1,94 @@
+"""Where Cursor keeps its stores, and which of them a path means."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from cursor_archive.sources.base import walk
+from cursor_archive.sources.cursor import transcripts
+from cursor_archive.sources.editors import application_folders, windows_homes
+
+DUMP_SUFFIXES = (".csv", ".tsv")
+TRANSCRIPT_SUFFIXES = (".jsonl", ".txt")
+
+_DATABASE = "state.vscdb"
+_SQLITE = b"SQLite format 3\0"
+_NO_CHATS_BELOW = ("History", "extensions", "worktrees", "agent-tools", "terminals", "images")
+
+
+def usual_places() -> list[Path]:
+    home = Path.home()
+    places = [folder / "Cursor" / "User" for folder in application_folders()]
+    places += [
+        home / ".cursor-server/data/User",
+        home / ".var/app/com.cursor.Cursor/config/Cursor/User",
+        home / "snap/cursor/current/.config/Cursor/User",
+        home / ".config/cursor/chats",
+    ]
+    places += [
+        profile / ".cursor" / name
+        for profile in (home, *windows_homes())
+        for name in ("chats", "acp-sessions", "projects")
+    ]
+    moved = {"CURSOR_CONFIG_DIR": "chats", "CURSOR_DATA_DIR": "projects"}
+    return places + [Path(os.environ[name], folder) for name, folder in moved.items() if os.environ.get(name)]
+
+
+def find_stores(path: Path) -> list[Path]:
+    found = list(_stores_below(path) if path.is_dir() else filter(_is_store, [path]))
+    # The workspaces beside a global database say which project each of its sessions belongs to.
+    users = {store.parent.parent for store in found if is_global(store)}
+    found += [
+        store for user in sorted(users) for store in sorted(user.glob(f"workspaceStorage/*/{_DATABASE}"))
+    ]
+    if not found and path.is_dir() and (user := _user_folder_above(path)):
+        return find_stores(user)
+    return list(dict.fromkeys(store.resolve() for store in found))
+
+
+def is_global(store: Path) -> bool:
+    return store.parent.name == "globalStorage"
+
+
+def _is_store(file: Path) -> bool:
+    if file.suffix.lower() in (*DUMP_SUFFIXES, *TRANSCRIPT_SUFFIXES, ".vscdb", ".db"):
+        return True
+    with file.open("rb") as opened:
+        return opened.read(len(_SQLITE)) == _SQLITE
+
+
+def _stores_below(root: Path) -> Iterator[Path]:
+    for folder, folders, files in walk(root):
+        if folder.name == "User" and folder != root and _is_of_another_editor(folder):
+            folders.clear()
+        has_database = _DATABASE in files
+        in_cursor = folder.name == "User" or ".cursor" in folder.parts[-3:]
+        folders[:] = [
+            name for name in folders if not has_database and not (in_cursor and name in _NO_CHATS_BELOW)
+        ]
+        is_transcripts = transcripts.FOLDER in folder.parts[-3:]
+        for name in files:
+            suffix = Path(name).suffix.lower()
+            is_known = suffix == ".vscdb" or name == "store.db"
+            is_loose = folder == root and suffix in (*DUMP_SUFFIXES, ".jsonl")
+            is_transcript = is_transcripts and suffix in TRANSCRIPT_SUFFIXES
+            if is_known or is_transcript or (is_loose and _opens_like_a_chat(folder / name)):
+                yield folder / name
+
+
+def _opens_like_a_chat(file: Path) -> bool:
+    """A folder can hold any table or log, so its files are taken only if they look like ours."""
+    with file.open("rb") as opened:
+        start = opened.read(4096).replace(b"\0", b"")
+    return b"bubbleId:" in start or b"composerData:" in start or b'{"role":' in start
+
+
+def _is_of_another_editor(user: Path) -> bool:
+    return user.parent.name in ("Code", "Code - Insiders", "Code - OSS", "VSCodium", "Windsurf")
+
+
+def _user_folder_above(folder: Path) -> Path | None:
+    """An extension's folder is not Cursor's, though it lies inside."""
+    if "globalStorage" in folder.parts[:-1]:
+        return None
+    return next((user for user in folder.parents if (user / "globalStorage" / _DATABASE).is_file()), None)

@@ -1,0 +1,138 @@
+"""One tool call as any of Cursor's records has it, before it is given a type."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from cursor_archive.actions import Action, Todo
+from cursor_archive.problems import Problems
+from cursor_archive.sources.cursor.decoding import decoded
+from cursor_archive.sources.uris import plain_path
+from cursor_archive.sources.values import Record, embedded, integer, record, text
+
+Reading: TypeAlias = tuple[Action, bool] | None
+"""The action and whether its whole result is there; None if the call does not fit the type."""
+
+_PATH_NAMES = (
+    *("relativeWorkspacePath", "targetFile", "target_file", "file_path", "filePath", "path"),
+    *("target_notebook", "targetNotebook", "effectiveUri", "uri"),
+)
+_OUTCOMES = ("success", "failure")
+
+
+@dataclass(slots=True, kw_only=True)
+class Result:
+    """A result that is kept apart from its call."""
+
+    value: Any = None
+    text: str | None = None
+    is_error: bool = False
+    arguments: Any = None
+
+
+@dataclass(slots=True, kw_only=True)
+class Surroundings:
+    """What the calls of one session share."""
+
+    problems: Problems
+    stored_text: Callable[[str], str | None] = lambda key: None
+    fuller_result: Callable[[str], Result | None] = lambda call_id: None
+    todos: dict[str, Todo] = field(default_factory=dict)
+
+
+@dataclass(slots=True, kw_only=True)
+class Call:
+    name: str | None = None
+    number: int | None = None
+    id: str | None = None
+    params: Any = None
+    """Cursor's version of the arguments; `raw_args` is the model's."""
+    raw_args: Any = None
+    result: Any = None
+    text: str | None = None
+    """The result as the model read it."""
+    error: Any = None
+    state: str | None = None
+    fields: Record = field(default_factory=dict)
+    """The record that all this came from."""
+    code_blocks: object = None
+
+    args: Record = field(init=False)
+    data: Record = field(init=False)
+    """The result's fields, whether or not it wraps them in `success` or `failure`."""
+    extra: Record = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.params, self.raw_args = embedded(self.params), embedded(self.raw_args)
+        self.args = record(self.raw_args) | {
+            key: value for key, value in record(self.params).items() if value not in ("", None)
+        }
+        self.result = embedded(self.result)
+        self.data = self.result if isinstance(self.result, dict) else {}
+        for outcome in _OUTCOMES:
+            if isinstance(inner := self.data.get(outcome), dict):
+                self.data = self.data | inner
+        if isinstance(self.result, str) and self.result and not self.is_cut_short(self.result):
+            self.text = self.text or self.result
+        self.extra = record(self.fields.get("additionalData"))
+
+    @staticmethod
+    def is_cut_short(value: object) -> bool:
+        """JSON that did not decode."""
+        return isinstance(value, str) and value.startswith('{"')
+
+    @property
+    def answered(self) -> bool:
+        """Cursor omits empty fields, so a list that is absent from such a result is an empty one."""
+        failed = self.error or self.state in ("error", "cancelled", "loading")
+        refused = any(self.data.get(key) for key in ("error", "failure", "rejected"))
+        return isinstance(self.result, dict) and not (self.extra.get("isPruned") or failed or refused)
+
+    def arg(self, *names: str) -> str | None:
+        return text(*map(self.args.get, names))
+
+    def number_arg(self, *names: str) -> int | None:
+        return integer(*map(self.args.get, names))
+
+    def path(self) -> str | None:
+        for source in (self.args, self.data):
+            for name in _PATH_NAMES:
+                if name in source and (path := plain_path(source[name])):
+                    return path
+        return plain_path(self.code_block().get("uri"))
+
+    def code_block(self) -> Record:
+        blocks = decoded(self.code_blocks)
+        return record(blocks[0]) if isinstance(blocks, list) and blocks else {}
+
+
+def call_of_record(fields: Record, code_blocks: object = None) -> Call | None:
+    """From `toolFormerData` or its like. None if it names no tool, as the noise on plain bubbles does not."""
+    name, number = text(fields.get("name"), fields.get("toolName"), fields.get("tool")), fields.get("tool")
+    is_nameless_call = any(fields.get(key) for key in ("name", "tool", "toolCallId", "params", "rawArgs"))
+    if not name and not is_nameless_call:
+        return None
+    return Call(
+        name=None if name and name.isdigit() else name,
+        number=integer(number),
+        id=text(fields.get("toolCallId")),
+        params=first_present(fields, "params", "parameters"),
+        raw_args=first_present(fields, "rawArgs", "args", "arguments", "input"),
+        result=fields.get("result"),
+        error=embedded(fields.get("error")),
+        state=text(fields.get("status")),
+        fields=fields,
+        code_blocks=code_blocks,
+    )
+
+
+def first_present(fields: Record, *names: str) -> Any:
+    for name in names:
+        if (value := fields.get(name)) is not None and value != "":
+            return value
+    return None
+
+
+def string(*candidates: object) -> str | None:
+    """The first that is a string, be it empty."""
+    return next((value for value in candidates if isinstance(value, str)), None)

@@ -1,0 +1,117 @@
+"""Calls that change files."""
+
+from cursor_archive.actions import Delete, DiffChunk, Edit, FileEdit
+from cursor_archive.sources.cursor.tools.call import Call, Reading, Surroundings, string
+from cursor_archive.sources.diffs import (
+    chunk_of,
+    chunks_between,
+    chunks_of_unified,
+    edits_of_patch,
+    split_lines,
+)
+from cursor_archive.sources.uris import plain_path
+from cursor_archive.sources.values import Record, integer, record, records, text
+
+_EMPTY_CONTENT = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
+_MARKS = {"added": "+", "removed": "-"}
+
+
+def edit(call: Call, around: Surroundings) -> Reading:
+    if (path := call.path()) is None:
+        return None
+    chunks = _applied_chunks(call, around)
+    file = _attempted(call, path) if chunks is None else FileEdit(path=path, chunks=chunks)
+    action = Edit(files=[file], instructions=call.arg("instructions", "explanation"))
+    return action, chunks is not None
+
+
+def patch(call: Call, around: Surroundings) -> Reading:
+    body = text(call.arg("patch", "input", "diff"), call.raw_args, call.params, call.arg("streamingContent"))
+    if body is None or call.is_cut_short(body):
+        return edit(call, around)
+    files = edits_of_patch(body)
+    if not files:
+        if (path := call.path()) is None:
+            return None
+        files = [FileEdit(path=path, chunks=_chunks_of_text(body))]
+    applied = _listed_chunks(call.data)
+    if applied and len(files) == len(files[0].chunks) == 1:
+        files[0].chunks[0].added = sum(chunk.added for chunk in applied)
+        files[0].chunks[0].removed = sum(chunk.removed for chunk in applied)
+    return Edit(files=files), call.result not in (None, "") or call.text is not None
+
+
+def copilot_edit(call: Call, _: Surroundings) -> Reading:
+    message = (call.fields | call.extra | call.data | call.args).get("invocationMessage")
+    headline = text(message, record(message).get("value"))
+    path = call.path() or plain_path(next(iter(record(record(message).get("uris"))), None))
+    code = string(call.data.get("textEditContent"), call.data.get("content"), call.text)
+    if not (path or headline or code):
+        return None
+    file = FileEdit(path=path or "", code=code or call.arg("code", "content", "input"))
+    return Edit(files=[file], headline=headline, instructions=call.arg("explanation")), code is not None
+
+
+def delete(call: Call, _: Surroundings) -> Reading:
+    path = call.path()
+    return (Delete(path=path, explanation=call.arg("explanation")), call.answered) if path else None
+
+
+def _applied_chunks(call: Call, around: Surroundings) -> list[DiffChunk] | None:
+    if listed := _listed_chunks(call.data):
+        return listed
+    if after_key := text(call.data.get("afterContentId")):
+        before_key = text(call.data.get("beforeContentId")) or _EMPTY_CONTENT
+        before, after = (
+            "" if key.endswith(_EMPTY_CONTENT) else around.stored_text(key) for key in (before_key, after_key)
+        )
+        if before is not None and after is not None:
+            return chunks_between(before, after)
+    if lines := records(record(call.extra.get("precomputedDiff")).get("lines")):
+        marked = [_MARKS.get(text(x.get("type")) or "", " ") + (text(x.get("content")) or "") for x in lines]
+        return [chunk_of(marked)]
+    if diff := text(call.data.get("diffString"), call.data.get("diff")):
+        return _chunks_of_text(diff)
+    if (after := string(call.data.get("afterFullFileContent"))) is not None:
+        return chunks_between(text(call.data.get("beforeFullFileContent")) or "", after)
+    return None
+
+
+def _listed_chunks(result: Record) -> list[DiffChunk]:
+    chunks = []
+    for item in records(record(result.get("diff")).get("chunks") or result.get("chunks")):
+        body = text(item.get("diffString")) or ""
+        added, removed = integer(item.get("linesAdded")), integer(item.get("linesRemoved"))
+        chunks.append(
+            DiffChunk(
+                text=body,
+                added=_count(body, "+") if added is None else added,
+                removed=_count(body, "-") if removed is None else removed,
+            )
+        )
+    return chunks
+
+
+def _count(diff: str, mark: str) -> int:
+    return diff.count(f"\n{mark}") + diff.startswith(mark)
+
+
+def _chunks_of_text(diff: str) -> list[DiffChunk]:
+    lines = split_lines(diff)
+    has_header = len(lines) > 1 and lines[0].startswith("--- ") and lines[1].startswith("+++ ")
+    return chunks_of_unified(diff) or [chunk_of(lines[2:] if has_header else lines)]
+
+
+def _attempted(call: Call, path: str) -> FileEdit:
+    """The change as the arguments describe it."""
+    chunks = []
+    for step in records(call.args.get("edits") or call.args.get("replacements")) or [call.args]:
+        old = text(step.get("old_string"), step.get("oldString"))
+        new = text(step.get("new_string"), step.get("newString"))
+        chunks += chunks_between(old or "", new or "", whole=True) if old or new else []
+    if not chunks and (content := call.arg("contents", "content", "fileText", "file_text")):
+        chunks = chunks_between("", content, whole=True)
+    if chunks:
+        return FileEdit(path=path, chunks=chunks)
+    sketch = call.arg("code_edit", "codeEdit", "streamingContent", "streamContent")
+    return FileEdit(path=path, code=sketch or text(call.code_block().get("content")))

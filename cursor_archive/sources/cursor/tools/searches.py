@@ -1,0 +1,238 @@
+"""Calls that search the code or the web."""
+
+import re
+
+from cursor_archive.actions import (
+    CodeHit,
+    CodeSearch,
+    Glob,
+    GlobDirectory,
+    Grep,
+    GrepFile,
+    GrepLine,
+    GrepMode,
+    PullRequest,
+    WebFetch,
+    WebResult,
+    WebSearch,
+)
+from cursor_archive.sources.cursor.tools.call import Call, Reading, Surroundings, first_present, string
+from cursor_archive.sources.diffs import split_lines
+from cursor_archive.sources.uris import plain_path
+from cursor_archive.sources.values import Record, integer, items, number, record, records, strings, text
+
+_GREP_MODES = {"files_with_matches": GrepMode.FILES, "files": GrepMode.FILES, "count": GrepMode.COUNT}
+_NUMBERED_LINE = re.compile(r"\s{0,12}(\d{1,9})([:-])(.*)")
+_LINE_WITH_PATH = re.compile(r"((?:[a-zA-Z]:)?[^:]+):(\d{1,9})(?::(.*))?")
+_NOT_A_PATH = re.compile(r"</?workspace_result|--$|Found \d+ |No (?:matches|files)|Result of search|\.\.\. ")
+_SEARCH_RESULT = re.compile(r'<search_result path="([^"]+)"(?: startLine="(\d+)" endLine="(\d+)")?')
+
+
+def code_search(call: Call, _: Surroundings) -> Reading:
+    if (query := call.arg("query", "searchQuery")) is None:
+        return None
+    scopes = [
+        text(record(call.args.get("repositoryInfo")).get("relativeWorkspacePath")),
+        ", ".join(_folders(call.args.get("target_directories") or call.args.get("targetDirectories"))),
+        call.arg("includePattern"),
+    ]
+    action = CodeSearch(query=query, scope=next((scope for scope in scopes if scope and scope != "."), None))
+    if listed := records(call.data.get("codeResults")) or records(call.args.get("codeResults")):
+        action.hits = [_code_hit(item) for item in listed]
+    elif call.text and call.state != "error":
+        action.hits = [
+            CodeHit(path=path, first_line=integer(first), last_line=integer(last))
+            for path, first, last in _SEARCH_RESULT.findall(call.text)
+        ]
+        return (action, True) if action.hits else None
+    elif call.answered:
+        action.hits = []
+    return action, action.hits is not None
+
+
+def grep(call: Call, _: Surroundings) -> Reading:
+    pattern = text(
+        call.arg("pattern", "query"),
+        record(call.args.get("patternInfo")).get("pattern"),
+        call.data.get("pattern"),
+        call.extra.get("pattern"),
+    )
+    if pattern is None:
+        return None
+    mode = text(call.data.get("outputMode"), call.arg("outputMode", "output_mode")) or ""
+    action = Grep(
+        pattern=pattern,
+        scope=call.arg("path", "include_pattern", "includePattern", "glob"),
+        mode=_GREP_MODES.get(mode, GrepMode.CONTENT),
+    )
+    places = [*record(call.data.get("workspaceResults")).values(), call.data.get("activeEditorResult")]
+    if results := records(places):
+        _read_workspace_results(results, action)
+    elif internal := records(record(call.data.get("internal")).get("results")):
+        action.files = [_internal_file(item) for item in internal]
+    elif call.text and call.state != "error":
+        action.files = _files_of_text(call.text, action)
+    elif call.answered:
+        action.files = []
+    else:
+        _read_pruned_grep(call.extra, action)
+        return action, False
+    return action, True
+
+
+def glob(call: Call, _: Surroundings) -> Reading:
+    if (pattern := call.arg("globPattern", "glob_pattern", "pattern", "query")) is None:
+        return None
+    action = Glob(pattern=pattern, scope=call.arg("targetDirectory", "target_directory", "path"))
+    base = text(call.data.get("path"), action.scope) or "."
+    if directories := records(call.data.get("directories")):
+        action.directories = [
+            GlobDirectory(path=text(item.get("absPath")) or base, files=_paths(item.get("files")))
+            for item in directories
+        ]
+    elif files := _paths(call.data.get("files")):
+        action.directories = [GlobDirectory(path=base, files=files)]
+    elif call.text and call.state != "error":
+        action.directories = [GlobDirectory(path=base, files=_lines_of_text(call.text))]
+    elif call.answered:
+        action.directories = []
+    return action, action.directories is not None
+
+
+def web_search(call: Call, _: Surroundings) -> Reading:
+    if (term := call.arg("searchTerm", "search_term", "query")) is None:
+        return None
+    action = WebSearch(term=term)
+    if listed := records(first_present(call.data, "references", "results") or call.result):
+        action.results = [
+            WebResult(
+                title=text(item.get("title"), item.get("url")) or "Untitled",
+                url=text(item.get("url")),
+                text=text(*map(item.get, ("chunk", "snippet", "text", "content"))),
+            )
+            for item in listed
+        ]
+    elif call.text and call.state != "error":
+        action.results = [WebResult(title="Results", text=call.text)]
+    elif call.answered:
+        action.results = []
+    return action, action.results is not None
+
+
+def web_fetch(call: Call, _: Surroundings) -> Reading:
+    if (url := call.arg("url") or text(call.data.get("url"))) is None:
+        return None
+    page = string(*map(call.data.get, ("markdown", "content", "text")), call.text)
+    return WebFetch(url=url, text=page), page is not None
+
+
+def pull_request(call: Call, _: Surroundings) -> Reading:
+    title, url, body, diff = (text(call.data.get(key)) for key in ("title", "url", "body", "diff"))
+    if not (title or body or diff):
+        return None
+    return PullRequest(title=title, url=url, body=body, diff=diff), True
+
+
+def _folders(value: object) -> list[str]:
+    return [folder for folder in strings(value) or strings([value]) if folder not in ("", ".", "[]")]
+
+
+def _code_hit(item: Record) -> CodeHit:
+    block = record(item.get("codeBlock")) or item
+    span = record(block.get("range"))
+    last = integer(record(span.get("endPosition")).get("line"), block.get("endLine"))
+    first = integer(record(span.get("startPosition")).get("line"), block.get("startLine"))
+    return CodeHit(
+        path=text(*map(block.get, ("relativeWorkspacePath", "path", "file"))) or "",
+        # A range that starts at the top of the file has no start line.
+        first_line=first or (1 if last else None),
+        last_line=last,
+        score=number(item.get("score")),
+    )
+
+
+def _read_workspace_results(results: list[Record], action: Grep) -> None:
+    action.files = []
+    matches, lines = [], []
+    for result in results:
+        content, counts = record(result.get("content")), record(result.get("count"))
+        action.files += [
+            GrepFile(path=text(file.get("file")) or "", lines=list(map(_line, records(file.get("matches")))))
+            for file in records(content.get("matches"))
+        ]
+        action.files += [GrepFile(path=path) for path in _paths(record(result.get("files")).get("files"))]
+        action.files += [
+            GrepFile(path=text(file.get("file")) or "", count=integer(file.get("count")) or 0)
+            for file in records(counts.get("counts"))
+        ]
+        matches.append(integer(content.get("totalMatchedLines"), counts.get("totalMatches")))
+        lines.append(integer(content.get("totalLines")))
+        if "content" not in result:
+            action.mode = next((_GREP_MODES[key] for key in ("files", "count") if key in result), action.mode)
+    action.total_matches = sum(filter(None, matches)) or None
+    action.total_lines = sum(filter(None, lines)) or None
+
+
+def _line(item: Record) -> GrepLine:
+    return GrepLine(
+        text=text(item.get("content")) or "",
+        number=integer(item.get("lineNumber")),
+        is_context=bool(item.get("isContextLine")),
+    )
+
+
+def _internal_file(item: Record) -> GrepFile:
+    lines = []
+    for hit in records(item.get("results")):
+        if match := record(hit.get("match")):
+            location = next(iter(records(match.get("rangeLocations"))), {})
+            source = record(location.get("source")) or location
+            # The editor's search counts lines from 0, and Cursor omits a 0.
+            line = (integer(source.get("startLineNumber")) or 0) + 1 if location else None
+            lines.append(GrepLine(text=(text(match.get("previewText")) or "").rstrip("\r\n"), number=line))
+    return GrepFile(path=plain_path(item.get("resource")) or "", lines=lines)
+
+
+def _read_pruned_grep(summary: Record, action: Grep) -> None:
+    action.total_matches = integer(summary.get("totalMatches"))
+    top = records(summary.get("topFiles"))
+    if top or action.total_matches == 0:
+        action.files = [
+            GrepFile(path=plain_path(file.get("uri")) or "", count=integer(file.get("matchCount")))
+            for file in top
+        ]
+    if top and action.mode is GrepMode.CONTENT:
+        action.mode = GrepMode.COUNT
+
+
+def _files_of_text(result: str, action: Grep) -> list[GrepFile]:
+    """From ripgrep's output, with each file's name either above its lines or on each of them."""
+    files: dict[str, GrepFile] = {}
+    path = action.scope or ""
+    for line in split_lines(result):
+        if not line.strip() or _NOT_A_PATH.match(line):
+            continue
+        if action.mode is GrepMode.CONTENT and (found := _NUMBERED_LINE.fullmatch(line)):
+            hit = GrepLine(text=found[3], number=int(found[1]), is_context=found[2] == "-")
+            files.setdefault(path, GrepFile(path=path)).lines.append(hit)
+            continue
+        found = _LINE_WITH_PATH.fullmatch(line)
+        path = found[1] if found else line.strip()
+        file = files.setdefault(path, GrepFile(path=path))
+        if found and found[3] is None:
+            file.count = int(found[2])
+        elif found:
+            file.lines.append(GrepLine(text=found[3], number=int(found[2])))
+    if files and action.mode is GrepMode.CONTENT and not any(file.lines for file in files.values()):
+        action.mode = GrepMode.FILES
+    return list(files.values())
+
+
+def _lines_of_text(result: str) -> list[str]:
+    lines = [line.strip() for line in split_lines(result)]
+    return [line.removeprefix("- ") for line in lines if line and not _NOT_A_PATH.match(line)]
+
+
+def _paths(files: object) -> list[str]:
+    named = [first_present(x, "relPath", "uri", "path") if isinstance(x, dict) else x for x in items(files)]
+    return [path for path in map(plain_path, named) if path]

@@ -1,0 +1,76 @@
+"""How a call ended. `completed` only says that it is over."""
+
+from cursor_archive.actions import Action, Command
+from cursor_archive.model import Status
+from cursor_archive.sources.cursor.tools.call import Call
+from cursor_archive.sources.values import embedded, record, text
+
+_STATES = {
+    **dict.fromkeys(("completed", "success", "submitted", "done"), Status.OK),
+    **dict.fromkeys(("error", "failed"), Status.ERROR),
+    **dict.fromkeys(("cancelled", "canceled", "aborted"), Status.CANCELLED),
+    "rejected": Status.REJECTED,
+}
+_FAILURES = {
+    "error": None,
+    "failure": None,
+    "fileNonExistent": "The file does not exist.",
+    "fileNotFound": "The file does not exist.",
+    "permissionDenied": "Permission denied.",
+    "timeout": "The call timed out.",
+    "spawnError": "The command could not be started.",
+    "applyFailed": "The edit could not be applied.",
+    "isError": None,
+}
+_MESSAGES = ("clientVisibleErrorMessage", "modelVisibleErrorMessage", "message", "errorMessage", "error")
+
+
+def outcome(call: Call, action: Action) -> tuple[Status, str | None]:
+    """The status, and the reason for any but a good one."""
+    state = _STATES.get((call.state or "").lower(), Status.UNKNOWN)
+    shown_state = _STATES.get(text(call.extra.get("status")) or "")
+    reason = message_of(call.error)
+    if Status.REJECTED in (state, shown_state) or _was_rejected(call):
+        return Status.REJECTED, reason or message_of(call.data.get("rejected"))
+    if Status.CANCELLED in (state, shown_state) and state is not Status.ERROR:
+        return Status.CANCELLED, reason
+    for key, meaning in _FAILURES.items():
+        if _is_set(call.data.get(key)) and isinstance(call.result, dict) and call.result.get(key) is not None:
+            return Status.ERROR, reason or message_of(call.data[key]) or meaning or _text_of(call, action)
+    if state is Status.ERROR or reason:
+        return Status.ERROR, reason or _text_of(call, action)
+    # Elsewhere `additionalData.status` is noise; on a command it can be all that tells of a failure.
+    if isinstance(action, Command) and (action.exit_code or (shown_state is Status.ERROR and call.data)):
+        return (Status.OK if action.exit_code == 0 else Status.ERROR), None
+    if call.state is None and (call.result not in (None, "") or call.text is not None):
+        return Status.OK, None
+    return state, None
+
+
+def message_of(error: object) -> str | None:
+    for _ in range(3):
+        error = embedded(error)
+        if not isinstance(error, dict):
+            break
+        error = next((error[key] for key in (*_MESSAGES, "reason") if error.get(key)), None)
+    return text(error)
+
+
+def _was_rejected(call: Call) -> bool:
+    review = record(call.extra.get("reviewData"))
+    # Until the review is done, the option is only the preset of a dialog.
+    choice = (text(review.get("selectedOption")) or "") if review.get("status") == "Done" else ""
+    return (
+        call.fields.get("userDecision") == "rejected"
+        or _is_set(call.data.get("rejected"))
+        or choice.startswith(("skip", "reject"))
+    )
+
+
+def _is_set(value: object) -> bool:
+    """An empty object counts: it is a protobuf choice with no details."""
+    return isinstance(value, dict) or bool(value)
+
+
+def _text_of(call: Call, action: Action) -> str | None:
+    return None if isinstance(action, Command) else call.text

@@ -1,0 +1,106 @@
+"""The workspaces behind Cursor's identifiers, workspace files and slugs."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from cursor_archive.model import Workspace
+from cursor_archive.sources.uris import DRIVE, locate, workspace_at
+from cursor_archive.sources.values import decode_json, record, records, text
+
+_LARGEST_WORKSPACE_FILE = 2**20
+
+
+def workspace_of_identifier(identifier: object) -> Workspace | None:
+    """From a `workspaceIdentifier` or the content of a `workspace.json`."""
+    fields = record(identifier)
+    return workspace_at(fields.get("uri") or fields.get("folder")) or _multi_root(
+        fields.get("configPath") or fields.get("workspace")
+    )
+
+
+def workspace_of_storage(folder: Path) -> Workspace | None:
+    try:
+        return workspace_of_identifier(decode_json((folder / "workspace.json").read_bytes()))
+    except (OSError, ValueError):
+        return None
+
+
+def slug_of(path: str) -> str:
+    """The name of a project's folder under `~/.cursor/projects`, in lower case."""
+    return re.sub(r"[^a-z0-9]+", "-", path.lower()).strip("-")
+
+
+def folder_with_slug(slug: str, paths: Iterable[str]) -> Workspace | None:
+    """The folder, at or above one of these paths, that the slug was made from."""
+    for path in paths:
+        place = locate(path[:1000])
+        if place and slug_of(place[1]).startswith(slug):
+            inner = PurePosixPath(place[1])
+            for folder in (*reversed(inner.parents), inner):
+                if slug_of(str(folder)) == slug:
+                    return workspace_at(str(folder))
+    return None
+
+
+def existing_folder_with_slug(slug: str) -> Workspace | None:
+    """A slug cannot be reversed, but it can be followed down this machine's folders."""
+    root = f"{slug[0]}:/" if os.name == "nt" and slug[1:2] == "-" else "/"
+    level = [root]
+    while level:
+        level = [child for parent in level for child in _folders_towards(slug, parent)]
+        if matches := [folder for folder in level if slug_of(folder) == slug]:
+            return workspace_at(matches[0]) if len(matches) == 1 else None
+    return None
+
+
+def _folders_towards(slug: str, parent: str) -> list[str]:
+    try:
+        with os.scandir(parent) as children:
+            return [
+                child.path
+                for child in children
+                if slug_of(child.name) and f"{slug}-".startswith(f"{slug_of(child.path)}-") and child.is_dir()
+            ]
+    except OSError:
+        return []
+
+
+def _multi_root(uri: object) -> Workspace | None:
+    if (place := locate(uri)) is None:
+        return None
+    host, file = place
+    folder, name = posixpath.split(file)
+    # A workspace that was never saved is kept in Cursor's own folder, and has no name.
+    title = None if name == "workspace.json" else name.removesuffix(".code-workspace")
+    members = [] if host else [_member(folder, item) for item in _listed_folders(file)]
+    if found := workspace_at(*members, name=title):
+        return found
+    return Workspace(folders=(folder or "/",), name=title, host=host) if title else None
+
+
+def _member(base: str, item: dict[str, object]) -> object:
+    if (path := text(item.get("path"))) is None:
+        return item.get("uri")
+    path = path.replace("\\", "/")
+    return posixpath.normpath(path if DRIVE.match(path) else posixpath.join(base, path))
+
+
+def _listed_folders(file: str) -> list[dict[str, object]]:
+    import json5  # slow to import, and seldom needed
+
+    if "WSL_DISTRO_NAME" in os.environ:
+        file = DRIVE.sub(r"/mnt/\1", file, count=1) if DRIVE.match(file) else file
+    try:
+        # Looking at a network share would be a network request.
+        if (
+            file.startswith("//")
+            or not Path(file).is_file()
+            or Path(file).stat().st_size > _LARGEST_WORKSPACE_FILE
+        ):
+            return []
+        return records(record(json5.loads(Path(file).read_text("utf-8-sig", "replace"))).get("folders"))
+    except (OSError, ValueError, RecursionError):
+        return []

@@ -1,0 +1,35 @@
+"""Where editors of the VS Code family keep their data."""
+
+import os
+import sys
+from pathlib import Path
+
+_WINDOWS_USERS = Path("/mnt/c/Users")
+
+
+def application_folders() -> list[Path]:
+    """Each holds one folder per application."""
+    home = Path.home()
+    if sys.platform == "darwin":
+        return [home / "Library/Application Support"]
+    if sys.platform == "win32":
+        return [Path(os.environ.get("APPDATA") or home / "AppData/Roaming")]
+    own = [Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config"), home / ".config"]
+    return list(dict.fromkeys(own)) + [profile / "AppData/Roaming" for profile in windows_homes()]
+
+
+def windows_homes() -> list[Path]:
+    """Under WSL, this person's profile on the Windows side, and nobody else's."""
+    if "WSL_DISTRO_NAME" not in os.environ:
+        return []
+    # WSL appends the Windows PATH, which has folders inside the profile.
+    known = [*os.environ.get("PATH", "").split(os.pathsep), os.environ.get("USERPROFILE", "")]
+    names = [
+        Path(folder).relative_to(_WINDOWS_USERS).parts[:1]
+        for folder in known
+        if Path(folder).is_relative_to(_WINDOWS_USERS)
+    ]
+    profiles = [_WINDOWS_USERS.joinpath(*name) for name in names if name] or [
+        _WINDOWS_USERS / Path.home().name
+    ]
+    return list(dict.fromkeys(profiles))

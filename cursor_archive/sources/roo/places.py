@@ -1,0 +1,84 @@
+"""Where Roo Code and its kin keep their tasks, and which of them a path means."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from cursor_archive.sources.base import walk
+from cursor_archive.sources.editors import application_folders
+from cursor_archive.sources.roo.task_files import MAIN_FILES
+from cursor_archive.sources.values import decode_json
+
+_PRODUCTS = {
+    "rooveterinaryinc.roo-cline": "roo",
+    "rooveterinaryinc.roo-code-nightly": "roo",
+    "zoocodeorganization.zoo-code": "zoo",
+    "kilocode.kilo-code": "kilo",
+    "saoudrizwan.claude-dev": "cline",
+}
+_EDITORS = ("Cursor", "Code", "Code - Insiders", "Code - OSS", "VSCodium", "Windsurf", "Trae", "Antigravity")
+_REMOTE_EDITORS = (
+    ".vscode-server/data",
+    ".vscode-server-insiders/data",
+    ".cursor-server/data",
+    ".vscode-remote/data",
+    ".local/share/code-server",
+)
+_NAMED_IN_PATH = re.compile(r"(?:^|[._ -])(zoo|kilo|cline|roo)(?:code)?(?:$|[._ -])")
+# Only this one setting is taken from the file, which can also hold tokens.
+_CUSTOM_PATH = re.compile(
+    r'^(?:(?!//).)*?"(?:roo-cline|roo-code-nightly|zoo-code|kilo-code)\.customStoragePath"\s*:\s*("(?:[^"\\\n]|\\.)+")',
+    re.MULTILINE,
+)
+
+
+def usual_places() -> list[Path]:
+    home = Path.home()
+    editors = [folder / name for folder in application_folders() for name in _EDITORS]
+    users = [folder / "User" for folder in (*editors, *(home / name for name in _REMOTE_EDITORS))]
+    bases = [user / "globalStorage" / name for user in users if user.is_dir() for name in _PRODUCTS]
+    bases += [base for user in users for base in _custom_bases(user)]
+    bases += [home / ".vscode-mock/global-storage", home / ".kilocode/cli/global"]
+    bases.append(Path(os.environ.get("CLINE_DIR") or home / ".cline") / "data")
+    return [base / "tasks" for base in bases]
+
+
+def find_stores(path: Path) -> list[Path]:
+    """A store is one task's folder."""
+    if not path.is_dir():
+        return [path.resolve().parent] if path.name in MAIN_FILES else []
+    return list(dict.fromkeys(task.resolve() for task in _tasks_below(path, follow_settings=True)))
+
+
+def product_of(task: Path) -> str | None:
+    """What the folders above a task call it."""
+    for name in (folder.name.lower() for folder in task.parents[1:4]):
+        if name in _PRODUCTS:
+            return _PRODUCTS[name]
+        if named := _NAMED_IN_PATH.search(name):
+            return "roo" if "roo" in name else named[1]
+    return None
+
+
+def _tasks_below(root: Path, *, follow_settings: bool) -> Iterator[Path]:
+    for folder, folders, files in walk(root):
+        if any(name in files for name in MAIN_FILES):
+            folders.clear()
+            yield folder
+        elif folder.name == "tasks":
+            folders[:] = [name for name in folders if name[0] not in "_."]
+        elif follow_settings and "globalStorage" in folders:
+            folders[:] = ["globalStorage"]
+            for base in _custom_bases(folder):
+                yield from _tasks_below(base / "tasks", follow_settings=False)
+
+
+def _custom_bases(user: Path) -> Iterator[Path]:
+    with suppress(OSError, ValueError):
+        for value in _CUSTOM_PATH.findall((user / "settings.json").read_text("utf-8-sig", "replace")):
+            base = Path(decode_json(value))
+            # Looking at a network share would be a network request.
+            if base.is_absolute() and not base.as_posix().startswith("//"):
+                yield base

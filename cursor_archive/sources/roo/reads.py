@@ -1,0 +1,82 @@
+"""The results of Roo's reads and searches, which it keeps only as the text that the model saw."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cursor_archive.actions import CodeHit, FileRead, GrepFile, GrepLine
+from cursor_archive.sources.diffs import split_lines
+from cursor_archive.sources.roo.call import Call
+from cursor_archive.sources.roo.xml_calls import first_tagged, tagged
+from cursor_archive.sources.values import integer, number, record, records, text
+
+_NUMBERED = re.compile(r" *(\d{1,9}) \|(?: (.*))?")
+_FILE_START = re.compile(r"^(?:<files>\s*)?<file><path>([^<\n]*)</path>|^File: (.*)$", re.MULTILINE)
+_WRAPPING = re.compile(r"</?(?:files?|content)\b[^<>]*>|---")
+_HIT = re.compile(r"^File path: (.*)\nScore: ([\d.]{1,30})\nLines: (\d+)-(\d+)", re.MULTILINE)
+_NOT_A_FILE = re.compile(r"Found \d+ |Showing first |No results|[│-]-+$")
+
+
+def files_read(call: Call, result: str | None) -> list[FileRead]:
+    files = {path: FileRead(path=path) for path in _paths(call)}
+    starts = [
+        start for start in _FILE_START.finditer(result or "") if (start[1] or start[2] or "").strip() in files
+    ]
+    for start, following in pairwise([*starts, None]):
+        if start and result:
+            section = result[start.end() : following.start() if following else None]
+            _take_content(section, files[(start[1] or start[2]).strip()])
+    if result is not None and not starts and len(files) == 1:
+        _take_content(result, *files.values())
+    return list(files.values())
+
+
+def _paths(call: Call) -> list[str]:
+    in_tags = [first_tagged(file, "path") for file in tagged(text(call.args.get("args")) or "", "file")]
+    listed = [file.get("path") for file in records(call.args.get("files") or call.row.get("batchFiles"))]
+    return list(filter(None, map(text, in_tags or listed or [call.arg("path")])))
+
+
+def _take_content(section: str, file: FileRead) -> None:
+    lines = split_lines(section.strip("\r\n"))
+    if numbered := list(filter(None, map(_NUMBERED.fullmatch, lines))):
+        file.first_line, file.last_line = int(numbered[0][1]), int(numbered[-1][1])
+        file.content = "\n".join(line[2] or "" for line in numbered)
+    else:
+        file.content = "\n".join(line for line in lines if not _WRAPPING.fullmatch(line.strip())).strip("\n")
+
+
+def grep_files(result: str) -> list[GrepFile]:
+    """Roo heads each file's lines with `# path`; Cline with the bare path, and it numbers no line."""
+    files: list[GrepFile] = []
+    for line in split_lines(result):
+        if files and (numbered := _NUMBERED.fullmatch(line)):
+            files[-1].lines.append(GrepLine(text=numbered[2] or "", number=int(numbered[1])))
+        elif not line.strip() or _NOT_A_FILE.match(line):
+            continue
+        elif files and line.startswith("│"):
+            files[-1].lines.append(GrepLine(text=line[1:]))
+        else:
+            files.append(GrepFile(path=line.removeprefix("# ").strip()))
+    return files
+
+
+def code_hits(call: Call, result: str | None) -> Iterator[CodeHit]:
+    shown = [
+        hit for row in call.outputs for hit in records(record(record(row).get("content")).get("results"))
+    ]
+    for hit in shown:
+        yield CodeHit(
+            path=text(hit.get("filePath")) or "",
+            first_line=integer(hit.get("startLine")),
+            last_line=integer(hit.get("endLine")),
+            score=number(hit.get("score")),
+        )
+    for path, score, first, last in [] if shown else _HIT.findall(result or ""):
+        is_number = score.count(".") <= 1 and score != "."
+        yield CodeHit(
+            path=path,
+            first_line=integer(first),
+            last_line=integer(last),
+            score=float(score) if is_number else None,
+        )

@@ -1,0 +1,125 @@
+"""Cuts a task into steps, one per model request, and joins what its two files say of each."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
+
+from cursor_archive.sources.roo.call import Call
+from cursor_archive.sources.roo.exchange import Input, Message, Output, Summary, hand_over, read_request
+from cursor_archive.sources.roo.rows import REQUEST, Row, call_in
+from cursor_archive.sources.values import integer, text
+
+_RESULT_ROWS = {
+    "command_output": "command",
+    "mcp_server_response": "mcp",
+    "codebase_search_result": "search",
+    "browser_action_result": "browser",
+    "subtask_result": "subtask",
+}
+
+
+@dataclass(slots=True)
+class Step:
+    id: str
+    time: int | None
+    rows: list[Row] = field(default_factory=list)
+    inputs: list[Input] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
+    summaries: list[Summary] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    calls_by_row: dict[str, Call] = field(default_factory=dict)
+
+
+def steps_of(rows: list[Row], exchange: list[Message]) -> list[Step]:
+    """The first step has no request: it is what came before one."""
+    steps = _cut_at_requests(rows, exchange) if rows else _cut_at_inputs(exchange)
+    latest: dict[str, Call] = {}
+    for step in steps:
+        _match_calls(step, latest)
+    for step, following in pairwise(steps):
+        for found in following.inputs:
+            hand_over(found.results, step.calls)
+    return steps
+
+
+def is_result_row(row: Row) -> bool:
+    return row.kind in _RESULT_ROWS
+
+
+def _cut_at_requests(rows: list[Row], exchange: list[Message]) -> list[Step]:
+    steps = [Step("start", rows[0].time)]
+    for row in rows:
+        if row.kind == REQUEST:
+            steps.append(Step(row.id, row.time))
+        steps[-1].rows.append(row)
+    requests = [step.rows[0] for step in steps[1:]]
+    times = list(accumulate((row.time or 0 for row in requests), max))
+    # Cline's messages can lack a time. Its rows then say how many messages there were.
+    counts = (integer(row.fields.get("conversationHistoryIndex")) for row in requests)
+    indexes = list(accumulate((-1 if count is None else count for count in counts), max))
+    has_indexes = any("conversationHistoryIndex" in row.fields for row in requests)
+    inputs_seen = 0
+    for message in exchange:
+        inputs_seen += isinstance(message.content, Input)
+        if message.time is not None:
+            number = bisect_right(times, message.time)
+        else:
+            number = bisect_right(indexes, message.index - 1) if has_indexes else inputs_seen
+        _add(steps[min(number, len(requests))], message)
+    for step, row in zip(steps[1:], requests, strict=True):
+        if not step.inputs and (request := text(row.payload.get("request"))):
+            step.inputs.append(read_request(request))
+    return steps
+
+
+def _cut_at_inputs(exchange: list[Message]) -> list[Step]:
+    steps = [Step("start", None)]
+    for message in exchange:
+        if not isinstance(message.content, Output):
+            steps.append(
+                Step(f"{message.time or message.index}:{type(message.content).__name__}", message.time)
+            )
+            steps[-1].id += f":{message.index}" if steps[-1].id == steps[-2].id else ""
+            steps[-1].summaries += [message.content] if isinstance(message.content, Summary) else []
+        _add(steps[-1], message)
+    return steps
+
+
+def _add(step: Step, message: Message) -> None:
+    if isinstance(message.content, Input):
+        step.inputs.append(message.content)
+    elif isinstance(message.content, Output):
+        step.outputs.append(message.content)
+
+
+def _match_calls(step: Step, latest: dict[str, Call]) -> None:
+    """By order and kind. `latest` has the last call of each kind, whose result can come steps later."""
+    step.calls = [call for output in step.outputs for call in output.calls]
+    unmatched = list(step.calls)
+    previous: Call | None = None
+    for row in step.rows:
+        if shown := call_in(row):
+            call = next((call for call in unmatched if _is_shown_by(call, shown)), None)
+            if call:
+                unmatched.remove(call)
+            elif previous and _has_several_rows(previous, shown, bool(step.outputs)):
+                call = previous
+            else:
+                step.calls.append(call := shown)
+            if call is not shown:
+                call.shown += shown.shown
+                call.is_protected |= shown.is_protected
+            step.calls_by_row[row.id] = latest[call.kind] = previous = call
+        elif row.text and (owner := latest.get(_RESULT_ROWS.get(row.kind, ""))):
+            # An ask and a say with the same text are one chunk.
+            owner.outputs += [row.text] if owner.outputs[-1:] != [row.text] else []
+        elif row.kind == "user_feedback" and previous and previous.next_words is None:
+            previous.next_words = row.text
+
+
+def _is_shown_by(call: Call, shown: Call) -> bool:
+    return call.kind == shown.kind or (call.name, shown.kind) == ("apply_patch", "delete")
+
+
+def _has_several_rows(call: Call, shown: Call, knows_calls: bool) -> bool:
+    return _is_shown_by(call, shown) and (knows_calls or call.kind == "completion")

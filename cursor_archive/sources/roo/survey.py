@@ -1,0 +1,127 @@
+"""What has to be known of every task before one is loaded: its project, its copies and its family."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cursor_archive.model import Workspace
+from cursor_archive.sources.base import without_cycles
+from cursor_archive.sources.roo.exchange import Input, read_exchange, read_request
+from cursor_archive.sources.roo.places import product_of
+from cursor_archive.sources.roo.rows import REQUEST, Row, read_rows
+from cursor_archive.sources.roo.task_files import API, HISTORY_ITEM, OLD, UI, read_optional, read_task
+from cursor_archive.sources.roo.tools import SUBTASK_ID
+from cursor_archive.sources.uris import workspace_at
+from cursor_archive.sources.values import Record, integer, record, strings, text
+
+_HISTORY_FIELDS = (
+    "title",
+    "mode",
+    "modelId",
+    "tokensIn",
+    "tokensOut",
+    "cacheReads",
+    "cacheWrites",
+    "totalCost",
+)
+_NEVER = 2**63
+
+
+@dataclass(slots=True)
+class Delegation:
+    row_id: str
+    brief: str
+    asked: int
+    moved_on: int = _NEVER
+    """When the parent next asked the model. Its child began before that."""
+
+
+@dataclass(slots=True)
+class Survey:
+    folder: Path
+    product: str
+    history: Record
+    workspace: Workspace | None = None
+    parent: str | None = None
+    prompt: str = ""
+    start: int = 0
+    end: int = 0
+    delegations: list[Delegation] = field(default_factory=list)
+    named_children: list[str] = field(default_factory=list)
+    children: dict[str, str] = field(default_factory=dict)
+
+
+def survey(folder: Path, listed: Record) -> Survey:
+    item = record(read_optional(folder / HISTORY_ITEM)) or listed
+    files = read_task(folder, (UI, OLD))
+    rows = read_rows(files.rows)
+    is_cline = any("conversationHistoryIndex" in row.fields for row in rows[:2])
+    found = Survey(
+        folder=folder,
+        product=product_of(folder) or ("cline" if is_cline else "roo"),
+        history={name: item[name] for name in _HISTORY_FIELDS if name in item},
+        workspace=workspace_at(item.get("workspace") or item.get("cwdOnTaskInitialization")),
+        parent=text(item.get("parentTaskId")),
+        named_children=strings(item.get("childIds")),
+        delegations=_delegations(rows),
+    )
+    if rows:
+        found.prompt, found.start = _comparable(rows[0].text), rows[0].time or 0
+        found.end = max((row.time or 0 for row in rows if not row.kind.startswith("resume_")), default=0)
+    request = next((text(row.payload.get("request")) for row in rows if row.kind == REQUEST), None)
+    found.workspace = found.workspace or workspace_at(read_request(request or "").environment.folder)
+    if not rows or not found.workspace or (found.delegations and not found.named_children):
+        _survey_messages(files.messages or read_task(folder, (API,)).messages, found)
+    return found
+
+
+def link(tasks: dict[str, Survey]) -> None:
+    """Give each task its parent, and each delegation its child."""
+    for name, task in tasks.items():
+        for child in filter(tasks.__contains__, task.named_children):
+            tasks[child].parent = tasks[child].parent or name
+    by_prompt = defaultdict(list)
+    for name, task in sorted(tasks.items(), key=lambda item: item[1].start):
+        by_prompt[task.prompt].append(name)
+    asks = [(ask, name) for name, task in tasks.items() for ask in task.delegations]
+    # Equal briefs recur, so the latest ask chooses first: a child belongs to the last ask before it.
+    for ask, name in sorted(asks, key=lambda pair: -pair[0].asked):
+        fitting = (
+            child
+            for child in by_prompt[ask.brief]
+            if child != name
+            and tasks[child].parent in (None, name)
+            and ask.asked <= tasks[child].start <= ask.moved_on
+        )
+        if chosen := next(fitting, None):
+            by_prompt[ask.brief].remove(chosen)
+            tasks[chosen].parent, tasks[name].children[ask.row_id] = name, chosen
+    for name, parent in without_cycles({name: task.parent for name, task in tasks.items()}).items():
+        tasks[name].parent = parent
+
+
+def _delegations(rows: list[Row]) -> list[Delegation]:
+    found: list[Delegation] = []
+    for row in rows:
+        if row.kind == "tool" and "newTask" in row.text[:40] and (brief := text(row.payload.get("content"))):
+            found.append(Delegation(row.id, _comparable(brief), row.time or 0))
+        elif row.kind == REQUEST and found and found[-1].moved_on == _NEVER:
+            found[-1].moved_on = row.time or _NEVER
+    return found
+
+
+def _survey_messages(messages: list[Record], found: Survey) -> None:
+    inputs = [message.content for message in read_exchange(messages) if isinstance(message.content, Input)]
+    folders = (one.environment.folder for one in inputs)
+    found.workspace = found.workspace or workspace_at(next(filter(None, folders), None))
+    named = (SUBTASK_ID.match(result.text) for one in inputs for result in one.results)
+    found.named_children += [match[1] or match[2] for match in named if match]
+    if not found.prompt and inputs:
+        times = [integer(message.get("ts")) or 0 for message in messages]
+        found.prompt, found.start, found.end = _comparable("".join(inputs[0].words[:1])), times[0], max(times)
+
+
+def _comparable(prompt: str) -> str:
+    """Each level of delegation takes a backslash off an escaped mention."""
+    return re.sub(r"\\++@", "@", prompt).strip()

@@ -1,0 +1,114 @@
+"""One task's folder as a session."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import xxhash
+
+from cursor_archive.actions import FileEdit
+from cursor_archive.errors import SourceError
+from cursor_archive.model import Entry, Prompt, Session, UserEdit, Workspace, group_into_turns
+from cursor_archive.problems import Problems
+from cursor_archive.sources.files import read_bytes
+from cursor_archive.sources.roo.exchange import read_exchange
+from cursor_archive.sources.roo.rows import read_rows
+from cursor_archive.sources.roo.steps import Step, steps_of
+from cursor_archive.sources.roo.task_files import (
+    METADATA,
+    files_read_on_load,
+    long_output,
+    read_optional,
+    read_task,
+)
+from cursor_archive.sources.roo.timeline import Timeline
+from cursor_archive.sources.roo.usage import usage_of
+from cursor_archive.sources.values import Record, moment, record, records, text
+
+_ARTIFACT = re.compile(r"Artifact ID: (\S+)")
+
+
+@dataclass(frozen=True, slots=True)
+class RooTask:
+    id: str
+    folder: Path
+    product: str
+    history: Record
+    workspace: Workspace | None
+    parent: str | None
+    children: dict[str, str]
+    """The id of each subtask, by the id of the row that asked for it."""
+    family = "roo"
+
+    def fingerprint(self) -> str:
+        facts = (self.product, self.history, self.workspace, self.parent, self.children)
+        digest = xxhash.xxh3_128(repr(facts).encode(errors="replace"))
+        for path in files_read_on_load(self.folder):
+            digest.update(path.name.encode())
+            digest.update(read_bytes(path))
+        return digest.hexdigest()
+
+    def load(self, problems: Problems) -> Session | None:
+        files = read_task(self.folder)
+        if files.faults and not (files.rows or files.messages):
+            raise SourceError(files.faults[0])
+        for fault in files.faults:
+            problems.warn(fault)
+        rows = read_rows(files.rows)
+        steps = steps_of(rows, read_exchange(files.messages))
+        self._complete_calls(steps)
+        timeline = Timeline(problems, has_rows=bool(rows))
+        entries = list(timeline.entries(steps))
+        if not entries:
+            problems.warn("task whose messages have an unknown shape", bool(rows or files.messages))
+            return None
+        if self.parent and isinstance(entries[0], Prompt):
+            entries[0].typed = False
+        times = [entry.time for entry in entries if entry.time]
+        metadata = record(read_optional(self.folder / METADATA))
+        _add_user_edits(entries, records(metadata.get("files_in_context")))
+        used = [text(use.get("model_id")) for use in records(metadata.get("model_usage"))]
+        listed = list(dict.fromkeys(filter(None, [*used, text(self.history.get("modelId"))])))
+        return Session(
+            id=self.id,
+            source=self.product,
+            origin="store" if rows else "api",
+            damaged=bool(files.faults),
+            title=text(self.history.get("title")),
+            workspace=self.workspace,
+            created=min(times, default=None),
+            updated=max(times, default=None),
+            models=timeline.models or listed,
+            mode=text(self.history.get("mode"), timeline.mode),
+            usage=usage_of(rows, self.history),
+            parent=self.parent,
+            turns=group_into_turns(entries),
+        )
+
+    def _complete_calls(self, steps: list[Step]) -> None:
+        for step in steps:
+            for row_id, call in step.calls_by_row.items():
+                call.child = self.children.get(row_id, call.child)
+            for result in (one for call in step.calls if call.kind == "command" for one in call.results):
+                artifact = _ARTIFACT.search(result.text, 0, 2000)
+                if artifact and (whole := long_output(self.folder, artifact[1])) is not None:
+                    result.text = f"{result.text[: artifact.start()]}Output:\n{whole}"
+
+
+def _add_user_edits(entries: list[Entry], tracked: list[Record]) -> None:
+    """Roo notices that the person saved a file, though not what changed in it."""
+    known = {entry.file.path for entry in entries if isinstance(entry, UserEdit)}
+    saved = {
+        (time, path)
+        for item in tracked
+        if item.get("record_source") == "user_edited"
+        and (time := moment(item.get("user_edit_date")))
+        and (path := text(item.get("path")))
+        and path not in known
+    }
+    times = list(accumulate((entry.time.timestamp() if entry.time else 0 for entry in entries), max))
+    for time, path in sorted(saved, reverse=True):
+        edit = UserEdit(id=f"saved:{time}:{len(path)}", time=time, file=FileEdit(path=path))
+        entries.insert(max(1, bisect_right(times, time.timestamp())), edit)

@@ -1,0 +1,239 @@
+"""Gives each of Roo's calls the type of its kind."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import TypeAlias
+
+from cursor_archive import actions
+from cursor_archive.actions import Action, Todo, TodoState
+from cursor_archive.limits import OverLimitError
+from cursor_archive.model import Status, ToolCall
+from cursor_archive.problems import Problems
+from cursor_archive.sources.diffs import split_lines
+from cursor_archive.sources.free_form import publishable
+from cursor_archive.sources.roo.call import MCP_PREFIXES, Call
+from cursor_archive.sources.roo.edits import files_edited
+from cursor_archive.sources.roo.environment import split_environment
+from cursor_archive.sources.roo.outcome import outcome_of
+from cursor_archive.sources.roo.reads import code_hits, files_read, grep_files
+from cursor_archive.sources.roo.xml_calls import first_tagged
+from cursor_archive.sources.values import integer, items, record, text
+
+Reader: TypeAlias = Callable[[Call, str | None], Action | None]
+"""From a call and its result. None if the call does not fit the type."""
+
+SUBTASK_ID = re.compile(r"(?:Subtask ([\w-]+) completed\.|Delegated to child task ([\w-]+))")
+
+_TASK_LINE = re.compile(r"\s*(?:[-*] +)?\[(.?)\] +(.+)")
+_TODO_STATES = {
+    **dict.fromkeys(("x", "X", "completed"), TodoState.COMPLETED),
+    **dict.fromkeys(("-", "~", "in_progress"), TodoState.IN_PROGRESS),
+}
+_COMMAND_HEADER = re.compile(r"Command (?:executed|is still running|execution)")
+_OUTPUT_LABEL = re.compile(r"(?:Output|Preview|Here's the output so far):\r?\n?")
+_EXIT_CODE = re.compile(r"Exit code: (-?\d{1,10})")
+_SUBTASK_PREAMBLE = re.compile(r"(?:\[new_task completed\]|Subtask [\w-]+ completed\.)\s*Result:\s*")
+_SUGGESTION = re.compile(r"<suggest[^<>]{0,200}>")
+_RESULT_SHOWS_THAT_IT_RAN = ("mcp", "search", "browser", "subtask")
+
+
+def tool_call(call: Call, entry_id: str, time: datetime | None, problems: Problems) -> ToolCall:
+    outcome = outcome_of(call)
+    remarks = ["Protected file"] if call.is_protected else []
+    try:
+        action = _READERS.get(call.kind, _unknown)(call, outcome.result) or _unknown(call, outcome.result)
+    except OverLimitError as error:
+        problems.warn(f"tool call is past a limit: {error}")
+        action, outcome.result = actions.Other(), None
+        remarks.append(f"Left out: {error}")
+    status = outcome.status
+    if status is Status.UNKNOWN:
+        if call.is_cut_off:
+            status, outcome.reason = Status.CANCELLED, "The call was cut off before it was complete."
+        elif _has_ended_well(call):
+            status = Status.OK
+    if isinstance(action, actions.Command) and action.exit_code and status is Status.OK:
+        status = Status.ERROR
+    is_preview = call.kind == "command" and "Artifact ID:" in (outcome.result or "")[:2000]
+    return ToolCall(
+        id=entry_id,
+        time=time,
+        name=call.name,
+        action=action,
+        status=status,
+        has_result=not is_preview and bool(call.results or (call.outputs and call.kind != "command")),
+        reason=outcome.reason,
+        comment=outcome.comment,
+        remarks=remarks,
+    )
+
+
+def todos_of(value: object) -> list[Todo]:
+    """From the panel's list, or the model's checklist."""
+    listed = [(record(item).get("status"), text(record(item).get("content"), item)) for item in items(value)]
+    lines = filter(None, map(_TASK_LINE.fullmatch, split_lines(text(value) or "")))
+    return [
+        Todo(text=(what or "Untitled").strip(), state=_TODO_STATES.get(text(state) or "", TodoState.PENDING))
+        for state, what in listed or [(line[1], line[2]) for line in lines]
+    ]
+
+
+def _has_ended_well(call: Call) -> bool:
+    return (
+        call.kind == "completion"
+        or (call.kind == "question" and call.next_words is not None)
+        or (call.kind in _RESULT_SHOWS_THAT_IT_RAN and bool(call.outputs))
+    )
+
+
+def _shown_result(call: Call) -> str | None:
+    return split_environment("".join(call.outputs))[0] if call.outputs else None
+
+
+def _read(call: Call, result: str | None) -> Action | None:
+    files = files_read(call, result)
+    return actions.Read(files=files) if files else None
+
+
+def _edit(call: Call, _: str | None) -> Action | None:
+    files = files_edited(call)
+    return actions.Edit(files=files, instructions=call.arg("instructions")) if files else None
+
+
+def _delete(call: Call, _: str | None) -> Action | None:
+    path = call.arg("path")
+    return actions.Delete(path=path) if path else None
+
+
+def _command(call: Call, result: str | None) -> Action | None:
+    if (line := call.arg("command")) is None:
+        return None
+    action = actions.Command(command=line.removesuffix("REQ_APP"), directory=call.arg("cwd"), output=result)
+    if result and _COMMAND_HEADER.match(result):
+        label = _OUTPUT_LABEL.search(result, 0, 2000)
+        code = _EXIT_CODE.search(result, 0, label.start() if label else 2000)
+        action.exit_code = integer(code[1]) if code else None
+        action.output = result[label.end() :] if label else ""
+    # The model is given a shortened copy, and nothing of what a command prints after it has moved on.
+    if len(shown := _shown_result(call) or "") > len(action.output or ""):
+        action.output = shown
+    return action
+
+
+def _grep(call: Call, result: str | None) -> Action | None:
+    if (pattern := call.arg("regex")) is None:
+        return None
+    found = text(result, call.row.get("content"))
+    count = re.match(r"Found (\d{1,9}) result", found or "")
+    return actions.Grep(
+        pattern=pattern,
+        scope=call.arg("path"),
+        files=None if found is None else grep_files(found),
+        total_matches=int(count[1]) if count else None,
+    )
+
+
+def _list(call: Call, result: str | None) -> Action:
+    found = text(result, call.row.get("content"))
+    names = [name for name in split_lines(found or "") if name and not name.startswith(("(File", "No files"))]
+    listed = [actions.DirectoryItem(name=name.rstrip("/"), is_directory=name[-1] == "/") for name in names]
+    return actions.ListDirectory(path=call.arg("path") or ".", items=None if found is None else listed)
+
+
+def _search(call: Call, result: str | None) -> Action | None:
+    if (query := call.arg("query")) is None:
+        return None
+    hits = list(code_hits(call, result)) if result or call.outputs else None
+    return actions.CodeSearch(query=query, scope=call.arg("path"), hits=hits)
+
+
+def _mcp(call: Call, result: str | None) -> Action:
+    is_named = call.name.startswith(MCP_PREFIXES)
+    server, _, tool = call.name[5:].partition(call.name[3:5]) if is_named else ("", "", "")
+    request = actions.McpRequest(
+        server=text(call.row.get("serverName"), server, call.arg("server_name")) or "",
+        tool=text(call.row.get("toolName"), tool, call.arg("tool_name", "uri")) or "",
+        arguments=publishable(call.args if is_named else call.args.get("arguments") or call.arg("arguments")),
+        result=publishable(result or _shown_result(call)),
+    )
+    return actions.Mcp(requests=[request])
+
+
+def _question(call: Call, result: str | None) -> Action | None:
+    if (question := call.arg("question")) is None:
+        return None
+    offered = next(filter(None, map((call.args | call.row).get, ("suggest", "options", "follow_up"))), None)
+    options = [text(*map(record(item).get, ("answer", "text")), item) for item in items(offered)] or [
+        piece.partition("</suggest>")[0].strip() for piece in _SUGGESTION.split(text(offered) or "")[1:]
+    ]
+    in_result = (first_tagged(result or "", tag) for tag in ("answer", "user_message"))
+    answer = text(call.next_words, call.row.get("selected"), *in_result, result)
+    asked = actions.Question(
+        text=question, options=list(filter(None, options)), answers=[answer] if answer else None
+    )
+    return actions.Ask(questions=[asked])
+
+
+def _subtask(call: Call, result: str | None) -> Action:
+    named = SUBTASK_ID.match(result or "")
+    preamble = _SUBTASK_PREAMBLE.match(result or "")
+    return actions.Subtask(
+        agent=call.arg("mode"),
+        brief=call.arg("message", "content", "context"),
+        todos=todos_of(call.row.get("todos") or call.args.get("todos")),
+        child=(named and (named[1] or named[2])) or call.child,
+        result=text(*call.outputs[-1:], result[preamble.end() :] if result and preamble else None),
+    )
+
+
+def _mode(call: Call, _: str | None) -> Action | None:
+    mode = call.arg("mode_slug", "mode")
+    return actions.SwitchMode(mode=mode, reason=call.arg("reason")) if mode else None
+
+
+def _todo(call: Call, _: str | None) -> Action:
+    return actions.TodoList(todos=todos_of(call.row.get("todos") or call.args.get("todos")))
+
+
+def _browser(call: Call, result: str | None) -> Action:
+    seen = record(call.outputs[-1]) if call.outputs else {}
+    return actions.Browser(
+        action=call.arg("action") or "",
+        target=call.arg("url", "text", "coordinate", "size"),
+        url=text(seen.get("currentUrl")),
+        logs=text(seen.get("logs"), None if seen else result),
+    )
+
+
+def _web_fetch(call: Call, result: str | None) -> Action | None:
+    url = call.arg("url", "path")
+    return actions.WebFetch(url=url, text=result) if url else None
+
+
+def _completion(call: Call, _: str | None) -> Action:
+    return actions.Completion(command=text(call.args.get("command")))
+
+
+def _unknown(call: Call, result: str | None) -> Action:
+    sections = {"arguments": call.args or call.row, "result": result}
+    return actions.Other(sections={label: publishable(value) for label, value in sections.items() if value})
+
+
+_READERS: dict[str, Reader] = {
+    "read": _read,
+    "edit": _edit,
+    "delete": _delete,
+    "command": _command,
+    "grep": _grep,
+    "list": _list,
+    "search": _search,
+    "mcp": _mcp,
+    "question": _question,
+    "subtask": _subtask,
+    "mode": _mode,
+    "todo": _todo,
+    "browser": _browser,
+    "web-fetch": _web_fetch,
+    "completion": _completion,
+}
