@@ -1,14 +1,12 @@
 """Applies today's rules to pages that are already in the archive."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from cursor_archive.archive.catalog import page_files
 from cursor_archive.archive.disk import exclusive, write_files
-from cursor_archive.archive.frontmatter import Meta, join_page
+from cursor_archive.archive.frontmatter import join_page
 from cursor_archive.archive.page_file import read_page
 from cursor_archive.archive.session_files import BOOKKEEPING_KEYS, body_hash, title_hash
 from cursor_archive.options import Options
@@ -44,14 +42,13 @@ class _SessionScrubber:
     def __call__(self, paths: list[Path]) -> ScrubReport:
         """All of a session's files go together, since a secret found in one is removed from the others."""
         pages = [read_page(path) for path in paths]
-        texts = [body for _, body in pages]
-        for meta, _ in pages:
-            _map_texts(meta, texts.append)
-        scrubbed, redactions = self.redactor.scrub_together(texts)
-        replacements = dict(zip(texts, scrubbed, strict=True))
+        texts = [({k: v for k, v in meta.items() if k not in _NOT_TEXT}, body) for meta, body in pages]
+        scrubbed, redactions = self.redactor.scrub(texts)
         writes = {}
-        for path, (meta, body) in zip(paths, pages, strict=True):
-            new_meta, new_body = _map_texts(meta, replacements.__getitem__), replacements[body]
+        for path, (meta, body), (facts, new_body) in zip(paths, pages, scrubbed, strict=True):
+            new_meta = {
+                name: value for name, value in meta.items() if name in facts or name in _NOT_TEXT
+            } | facts
             # A hash that did not match must go on not matching, or an export would undo the person's edit.
             if str(meta.get("body_hash")) == body_hash(body):
                 new_meta["body_hash"] = body_hash(new_body)
@@ -61,14 +58,3 @@ class _SessionScrubber:
                 writes[path] = join_page(new_meta, new_body).encode()
         write_files(writes)
         return ScrubReport(list(writes), redactions)
-
-
-def _map_texts(meta: Meta, change: Callable[[str], Any]) -> Meta:
-    def mapped(value: object) -> object:
-        if isinstance(value, list):
-            return [mapped(item) for item in value]
-        if isinstance(value, dict):
-            return {name: mapped(item) for name, item in value.items()}
-        return change(value) if isinstance(value, str) else value
-
-    return {name: value if name in _NOT_TEXT else mapped(value) for name, value in meta.items()}

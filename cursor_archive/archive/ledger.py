@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from cursor_archive.archive.names import short_hash
-from cursor_archive.model import Entry, Prompt, Reply, Thinking, ToolCall
+from cursor_archive.model import Entry, Prompt, Reply, Thinking, ToolCall, is_omitted
 
 
 class Mark(StrEnum):
@@ -49,7 +49,7 @@ class Ledger:
 
 
 def ledger_line(entries: Iterable[Entry]) -> str:
-    return " ".join(_mark(entry) + short_hash(entry.id) for entry in entries)
+    return " ".join(_mark(entry) + short_hash(entry.id) for entry in entries if not is_omitted(entry))
 
 
 def _mark(entry: Entry) -> Mark:

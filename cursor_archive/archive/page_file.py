@@ -56,7 +56,7 @@ class PageFile:
 def read_page(path: Path) -> tuple[Meta, str]:
     """Front-matter and body, with LF line ends whatever git made of them."""
     try:
-        return split_page(_read_text(path))
+        return split_page(read_text(path))
     except ValueError as error:
         raise ArchiveError(f"{path}: {error}") from None
 
@@ -66,7 +66,7 @@ def open_page(root: Path, path: Path) -> tuple[PageFile, str] | None:
 
     Raises ArchiveError for a page of ours that is damaged or of a newer format.
     """
-    text = _read_text(path)
+    text = read_text(path)
     try:
         meta, body = split_page(text)
     except ValueError:
@@ -85,7 +85,7 @@ def open_page(root: Path, path: Path) -> tuple[PageFile, str] | None:
     return PageFile(path, path.relative_to(root).as_posix(), meta), body
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig", errors="replace")
     except OSError as error:

@@ -13,23 +13,11 @@ from cursor_archive.archive.names import short_hash, sibling
 from cursor_archive.archive.page_file import PageFile, open_page
 
 BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "title_hash", "body_hash", "entries")
-_OUR_KEYS = frozenset(BOOKKEEPING_KEYS) | {
-    *(
-        "format",
-        "id",
-        "source",
-        "title",
-        "project",
-        "author",
-        "created",
-        "updated",
-        "models",
-        "mode",
-        "branch",
-    ),
-    *("prompts", "tool_calls", "failed_calls", "lines_added", "lines_removed", "files_changed", "files_read"),
-    *("tokens_in", "tokens_out", "cache_reads", "cache_writes", "cost_usd", "parent", "part", "superseded"),
-}
+OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
+    """format id source title project author created updated models mode branch prompts tool_calls
+    failed_calls lines_added lines_removed files_changed files_read tokens_in tokens_out cache_reads
+    cache_writes cost_usd parent part superseded""".split()
+)
 
 
 def body_hash(body: str) -> str:
@@ -128,10 +116,10 @@ class SessionFiles:
         else:
             meta = {"format": FORMAT, "id": facts["id"], "source": facts["source"], "part": number}
         meta.update(key=self.key, origin=origin, body_hash=body_hash(part.body), entries=part.entries)
-        meta = {**{name: value for name, value in old.items() if name not in _OUR_KEYS}, **meta}
+        meta = {**{name: value for name, value in old.items() if name not in OUR_KEYS}, **meta}
         # The export's facts, then what people added, then the bookkeeping that nobody reads.
         return dict(
-            sorted(meta.items(), key=lambda item: (item[0] in BOOKKEEPING_KEYS, item[0] not in _OUR_KEYS))
+            sorted(meta.items(), key=lambda item: (item[0] in BOOKKEEPING_KEYS, item[0] not in OUR_KEYS))
         )
 
     def _obstacle(self, paths: Sequence[Path]) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.archive.frontmatter import Meta, join_page, split_page
 from cursor_archive.errors import SourceError
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
 from cursor_archive.model import Session, session_key
@@ -54,7 +54,8 @@ def show_session(options: Options, wanted: str, problems: Problems) -> str:
         session, _ = preparation.finish(preparation.load(found[0], problems), {})
     except SkipError:
         raise SourceError(f"session '{wanted}' has no messages") from None
-    return preparation.redactor.scrub(render_session(session, options))[0]
+    (facts, body), _ = preparation.redactor.scrub(split_page(render_session(session, options)))
+    return join_page(facts, body)
 
 
 @dataclass(slots=True)
@@ -76,8 +77,7 @@ class _Reader:
 
     def session(self, ref: SessionRef, problems: Problems) -> Session | None:
         try:
-            if ref.workspace:
-                self.preparation.placement(ref.workspace, {})
+            self.preparation.placement(ref.workspace, {})
             return self.preparation.finish(self.preparation.load(ref, problems), {})[0]
         except SkipError:
             return None

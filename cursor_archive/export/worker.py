@@ -21,6 +21,7 @@ from cursor_archive.model import Session, ToolCall, family_of, session_key
 from cursor_archive.options import Options
 from cursor_archive.pages import render_parts, session_facts
 from cursor_archive.problems import Problems
+from cursor_archive.redact.gate import remember_clean
 from cursor_archive.sources.base import SessionRef
 
 _STATES = {Decision.HOLD: State.HELD, Decision.KEEP: State.KEPT, Decision.SUPERSEDE: State.SUPERSEDED}
@@ -74,24 +75,22 @@ class SessionExporter:
 
     def _plan(self, job: Job, problems: Problems) -> _Plan | Memo:
         paths = self.archived.get(job.key, [])
-        if not paths and job.ref.workspace:
+        if not paths:
             self.preparation.placement(job.ref.workspace, {})
         # Taken before the load: a message that arrives between the two is then picked up next time.
         fingerprint = job.ref.fingerprint()
-        session = None if job.ref.workspace else self.preparation.load(job.ref, problems)
-        placement = self.preparation.selection.projects.place(
-            session.workspace if session else job.ref.workspace
-        )
+        placement = self.preparation.selection.projects.place(job.ref.workspace)
         inputs = (fingerprint, placement.project, placement.is_guess)
         if job.memo and job.memo.stamp == self._stamp(inputs, job.memo.children, paths):
             return job.memo
-        session = session or self.preparation.load(job.ref, problems)
+        session = self.preparation.load(job.ref, problems)
         children = {child: session_key(family_of(session.source), child) for child in _children(session)}
         files = SessionFiles.read(self.root, job.key, paths)
         session, redactions = self.preparation.finish(session, files.meta)
         page = files.first_path or new_page_path(self.root, session.project, session.created, job.key)
         images = link_images(session, page, problems) if self.options.copy_images else {}
-        facts = session_facts(session)
+        facts, late = self.preparation.redactor.scrub(session_facts(session))
+        redactions.update(late)
         if session.project and session.project.id:
             facts["project_id"] = session.project.id
         parts = self._render(session, self._links(page, children), problems, redactions)
@@ -115,6 +114,7 @@ class SessionExporter:
             body, late = self.preparation.redactor.scrub(part.body)
             redactions.update(late)
             parts.append(NewPart(body, ledger_line(part.entries)))
+        remember_clean((part.body for part in parts), self.preparation.redactor)
         return parts
 
     def _links(self, page: Path, children: dict[str, str]) -> dict[str, str]:

@@ -16,7 +16,7 @@ ATTRIBUTE_LIST_START = r"\{(?=[:.#]| *+[\w-]{1,40}=)"
 
 _SPECIAL = re.compile(
     rf"(?P<marker>{MARKER}(?![(:\[]))"
-    r"|[\\`*\[\]|~<]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#"
+    r"|[\\`*\[\]|~<]|&(?=#|\w++;)|(?<![^\W_])_|_(?![^\W_])|(?<!\S)#"
     rf"|{ATTRIBUTE_LIST_START}"
 )
 _BLOCK_START = re.compile(r"^(?: {0,3}+(?:[-+>=]|\d{1,9}[.)](?!\S))|[ \t](?=[ \t]*+\S))", re.MULTILINE)
@@ -27,7 +27,7 @@ _TAG_START = re.compile(TAG_START)
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]|mailto:\S", re.IGNORECASE)
 _UNFIT_FOR_ADDRESS = re.compile(r"""[\s\x00-\x1f\x7f-\x9f<>"'`\\|{}]""")
 _PAIRED_BRACKETS = re.compile(r"[^()\[\]]*+(?:\([^()\[\]]*+\)[^()\[\]]*+)*+")
-_ENTITY_START = re.compile(r"&(?=#?\w+;)")
+_ENTITY_START = re.compile(r"&(?=#|\w++;)")
 
 
 def escape_markdown(text: str) -> str:
@@ -58,7 +58,7 @@ def cell(text: str) -> str:
 
 def code(text: str) -> str:
     text = one_line(text).strip()
-    if "<" in text and _TAG_START.search(text):
+    if "&#" in text or ("<" in text and _TAG_START.search(text)):
         return code_element(text)
     if "`" not in text:
         return f"`{text}`" if text else ""

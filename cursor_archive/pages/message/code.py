@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from cursor_archive.pages.languages import language_of
-from cursor_archive.pages.markup import TAG_START, code, code_element, fence, indented
-from cursor_archive.pages.message.source import Edit, Setting, Source, unmasked
+from cursor_archive.pages.markup import TAG_START, code, code_cell, code_element, fence, indented
+from cursor_archive.pages.message.source import BROKEN_REFERENCE, Edit, Setting, Source, unmasked
 from cursor_archive.pages.paths import with_slashes
 
 _CITATION = re.compile(r"(?:[\w#+-]+[: ])??L?(\d{1,9}):L?(\d{1,9}):(.+)")
@@ -14,10 +14,13 @@ _FILE = re.compile(r"[^\s/\\]*+[/\\]\S+")
 _LANGUAGE = re.compile(r"([\w#+-][\w#.+-]{0,39})(?:\s+(.*))?", re.ASCII)
 _TIGHT_QUOTE = re.compile(r">(?![ >])")
 _LIST_MARKER = re.compile(r"[^ >]")
-_LIVE_AS_PROSE = re.compile(rf"{TAG_START}|```|~~~|\][(:]")
+_LIVE_AS_PROSE = re.compile(rf"{TAG_START}|&#|```|~~~|\][(:]")
 _WHOLE_TAG = re.compile(r"""</?[A-Za-z](?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+>|<[A-Za-z][^\s/<>]*+$""")
 _WHOLE_COMMENT = re.compile(r"<!--[^<>]*-->|<\?[^<>]*\?>|<![A-Za-z][^<>]*>")
-_TAG_START = re.compile(TAG_START)
+_RUNS_ON = re.compile(f"{TAG_START}|{BROKEN_REFERENCE}")
+_LINE_BREAK = re.compile(r"\n[ \t>]*+")
+_LONGEST_LEAD = 40
+_BLANK_SPAN = "` `"
 
 
 @dataclass(slots=True, kw_only=True)
@@ -32,9 +35,19 @@ class CodeBlock:
 
 def span_edit(source: Source, start: int, end: int, content: str, setting: Setting) -> Edit:
     written = source.between(start, end)
-    if "<" in written and _misread_as_html(written, setting.box):
-        return Edit(start, end, code_element(unmasked(content)))
+    if "\n" in written and setting.keeps_line_breaks:
+        lines = [code(line) for line in _LINE_BREAK.split(written.strip("`"))]
+        written = "  \n".join(filter(None, lines)) or _BLANK_SPAN
+    elif "\n" in written or _could_open_a_fence(source, start):
+        written = code_cell(unmasked(content)) or _BLANK_SPAN
+    elif ("<" in written or "&" in written) and _misread_as_html(written, setting.box):
+        written = code_element(unmasked(content))
     return Edit(start, end, written)
+
+
+def _could_open_a_fence(source: Source, start: int) -> bool:
+    before = source.data[max(0, start - _LONGEST_LEAD) : start].rstrip(b" \t>")
+    return source.data.startswith(b"```", start) and before[-1:] in (b"", b"\n")
 
 
 def _misread_as_html(span: str, box: str | None) -> bool:
@@ -44,9 +57,7 @@ def _misread_as_html(span: str, box: str | None) -> bool:
     """
     if box and re.search(rf"</{box}\b", span, re.IGNORECASE):
         return True
-    if "\n" not in span:
-        span = _WHOLE_COMMENT.sub("", _WHOLE_TAG.sub("", span))
-    return _TAG_START.search(span) is not None
+    return _RUNS_ON.search(_WHOLE_COMMENT.sub("", _WHOLE_TAG.sub("", span))) is not None
 
 
 def block_edit(source: Source, block: CodeBlock, setting: Setting) -> Edit:
@@ -68,7 +79,7 @@ def block_edit(source: Source, block: CodeBlock, setting: Setting) -> Edit:
     if caption or prefix != lead:
         # Python-Markdown sees no fence on the line of a list marker, so there the item begins with a space.
         lines.insert(0, lead + (caption or "&#32;"))
-    if caption and prefix == lead and not block.follows_item_text and _follows_text(source, line_start):
+    if caption and prefix == lead and not block.follows_item_text and source.follows_text(line_start):
         lines.insert(0, prefix.rstrip())
     return Edit(line_start, block.end, "\n".join(lines) + line_end)
 
@@ -77,12 +88,6 @@ def _without_code_indent(lead: str, content: str, written: str) -> str:
     # What is left of a tab that was only partly indentation is in the content, and not in the range.
     rest_of_tab = len(content) - len(content.lstrip(" ")) - len(written) + len(written.lstrip(" "))
     return lead[: max(0, len(lead) - 4 - rest_of_tab)]
-
-
-def _follows_text(source: Source, line_start: int) -> bool:
-    return line_start > 0 and bool(
-        source.data[source.line_start(line_start - 1) : line_start].strip(b"> \t\n")
-    )
 
 
 def _language_and_caption(info: str) -> tuple[str, str]:

@@ -77,6 +77,9 @@ class _Walk:
     def _break(self, name: str, start: int, end: int) -> None:
         if name == "Rule":
             self._after_text = False
+            if self._source.follows_text(start):
+                # Python-Markdown would take dashes for the underline of a heading.
+                self._edits.append(Edit(start, end, "___\n"))
         elif "Heading" in self._open:
             rest = _LINE_BREAK.match(self._source.data, start)
             self._edits.append(Edit(start, rest.end() if rest else end, " "))

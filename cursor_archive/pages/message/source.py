@@ -10,28 +10,34 @@ from pyromark.event import BrokenLink
 
 from cursor_archive.pages.markup import ATTRIBUTE_LIST_START, TAG_START
 
+BROKEN_REFERENCE = r"&(?=#(?!\d{1,7};|[xX][0-9a-fA-F]{1,6};))"
+"""Python-Markdown finds no more tags after a `&#` that is no character reference."""
+
 DIALECT = (
     pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_TASKLISTS
 )
 
 # A mask is one control code, which clean text never holds, so ranges are the same with and without it.
-_ANGLE, _BRACKET = "\x01", "\x02"
-_UNMASK = {ord(_ANGLE): "<", ord(_BRACKET): "["}
+_ANGLE, _COLON = "\x01", "\x02"
+_MASK_COLON = r"\1" + _COLON
+_UNMASK = {ord(_ANGLE): "<", ord(_COLON): ":"}
 _TAG = re.compile(
     rf"{TAG_START}(?!https?://[^\s<>`\"'\\]++>)"  # but for an autolink
     r"(?!(?<=\]\(<)[^<>`\n]*+>[ )])"  # and a link's destination
 )
-_DEFINITION = re.compile(r"\[(?=(?:[^\[\]\\]|\\[^\[])*+\]:)")
-_FOOTNOTE = re.compile(r"\[(?=\^[^\[\]]*+\]:)")
+_LINE_START = r"^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*+"
+_LABEL_END = r"(?:[^\[\]\\]|\\.)*+\]"
+_DEFINITION = re.compile(rf"({_LINE_START}(?:\[[ xX]\] ++|\*)?\[{_LABEL_END}):", re.MULTILINE | re.DOTALL)
+_FOOTNOTE = re.compile(rf"({_LINE_START}\[\^{_LABEL_END}):", re.MULTILINE | re.DOTALL)
 
 _HAZARD = re.compile(
     (
-        r"\\[!-~\x01\x02]|[\x01\x02`]"
+        r"\\[!-~\x01]|[\x01\x02`]"
         rf"|{TAG_START}|(?<=8)<(?=-)"  # `--8<--` includes a file, with the snippets extension
         rf"|{ATTRIBUTE_LIST_START}"
         # Python-Markdown finds links, fences and headings where CommonMark finds none.
-        r"|\]\(|!(?=!?\[)"
-        r"|^(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*+(?:#|~(?=~~))"
+        rf"|\]\(|{_LINE_START}(?:#|~(?=~~)|-*+=(?=[-=]*+ *+$))|{BROKEN_REFERENCE}"
+        r"|[!<](?=!?\[)|<(?=\])"  # what could join a link's text once its marks are changed
     ).encode(),
     re.MULTILINE,
 )
@@ -40,8 +46,9 @@ _ESCAPES = {
     b"\\<": b"&lt;",
     b"\x01": b"&lt;",
     b"\\\x01": b"&lt;",
-    b"\x02": b"\\[",
-    b"\\\x02": b"\\[",
+    b"\x02": b"&#58;",
+    b"&": b"&amp;",
+    b"\\&": b"&amp;",
 }
 _LOOKAHEAD = 64
 
@@ -67,7 +74,7 @@ class Edit(NamedTuple):
 
 
 def unmasked(text: str) -> str:
-    return text.translate(_UNMASK) if _ANGLE in text or _BRACKET in text else text
+    return text.translate(_UNMASK) if _ANGLE in text or _COLON in text else text
 
 
 class Source:
@@ -75,11 +82,11 @@ class Source:
         self._definitions: dict[str, tuple[str, str]] = {}
         text = _TAG.sub(_ANGLE, text) if "<" in text else text
         if "]:" in text:
-            found = pyromark.reference_definitions(_FOOTNOTE.sub(_BRACKET, text), options=DIALECT)
+            found = pyromark.reference_definitions(_FOOTNOTE.sub(_MASK_COLON, text), options=DIALECT)
             self._definitions = {
                 _label(label): (link["dest"], link["title"] or "") for label, link in found.items()
             }
-            text = _DEFINITION.sub(_BRACKET, text)
+            text = _DEFINITION.sub(_MASK_COLON, text)
         self._text = text
         self.data = text.encode()
 
@@ -95,6 +102,11 @@ class Source:
 
     def line_start(self, position: int) -> int:
         return self.data.rfind(b"\n", 0, position) + 1
+
+    def follows_text(self, position: int) -> bool:
+        """Whether there is a line before this one, and it is not blank."""
+        start = self.line_start(position)
+        return start > 0 and bool(self.data[self.line_start(start - 1) : start].strip(b"> \t\n"))
 
     def edited(self, edits: Iterable[Edit]) -> str:
         """The text with these edits made, and with all that lies between them escaped."""
@@ -121,7 +133,9 @@ class Source:
 def _escaped(hazard: bytes) -> bytes:
     if hazard in _ESCAPES:
         return _ESCAPES[hazard]
-    return hazard if hazard.startswith(b"\\") else hazard[:-1] + b"\\" + hazard[-1:]
+    if hazard.startswith(b"\\"):
+        return hazard
+    return hazard[:-1] + (b"&#61;" if hazard.endswith(b"=") else b"\\" + hazard[-1:])
 
 
 def _label(reference: str) -> str:

@@ -120,7 +120,7 @@ class _JoinedPostings:
             if batch and size + len(steps) > _WORD_FILE_BYTES:
                 yield next(iter(batch)), msgspec.json.encode(batch)
                 batch, size = {}, 0
-            batch[key] = msgspec.Raw(b"[%b]" % steps)
+            batch[key] = msgspec.Raw(b"[" + steps + b"]")
             size += len(key) + len(steps)
         if batch:
             yield next(iter(batch)), msgspec.json.encode(batch)

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from operator import attrgetter
 
-from cursor_archive.site.search.blocks import Block, page_blocks, text_of
+from cursor_archive.site.html.code import Fence
+from cursor_archive.site.search.blocks import Block, page_blocks
 from cursor_archive.site.search.documents import Document
 
 
@@ -51,17 +53,20 @@ _CALLS = {
 }
 _OTHER_CALL = (Field.DETAIL, "Tool")
 _ONLY_READING = {"read", "list", "search", "grep", "glob", "web-search", "web-fetch", "pull-request"}
-_SUMMARY_REPEATS_BODY = {"read", "edit", "delete", "command", "todo"}
+_ON_FILES = {"read", "edit", "delete"}
 _SUCCEEDED = {"ok", "unknown"}
 _PROMPT_CHARACTERS = 160
 
-_DIFF = re.compile(r'<code class="language-diff">([^<]*)')
+# What was asked, and why it failed, come first. A fence right under a label is such a reason.
+_START_OF_WHAT_WAS_READ = re.compile(
+    r"<(?:table|ul|h4)>|<p><(?:a |code>|strong>Body:)|(?<!:</strong></p>\n)<pre "
+)
 _ADDED_LINE = re.compile(r"^\+(?!\+\+ )(.*)", re.MULTILINE)
-_CHUNK_HEADING = re.compile(r"<h4>Chunk \d+ [^<]*</h4>")
+_FILE_FURNITURE = re.compile(r"<h4>Chunk \d[^<]*+</h4>|<strong>File:</strong>")
 _SPACES = re.compile(r"\s+")
 
 
-def session_passages(document: Document, bodies: Sequence[str], everything: bool) -> list[Passage]:
+def session_passages(document: Document, bodies: Iterable[str], everything: bool) -> list[Passage]:
     passages = [Passage(Field.TITLE, "Title", document.title)]
     changes: dict[str, Passage] = {}
     unseen = dict.fromkeys(document.files_read)
@@ -92,12 +97,8 @@ def _kind(block: Block) -> str:
     return "edit" if block.role == "user-edit" else block.attributes.get("data-kind", "")
 
 
-def _succeeded(block: Block) -> bool:
-    return block.attributes.get("data-status", "ok") in _SUCCEEDED
-
-
 def _changes_files(block: Block) -> bool:
-    return _kind(block) in ("edit", "delete") and _succeeded(block)
+    return _kind(block) in ("edit", "delete") and block.attributes.get("data-status", "ok") in _SUCCEEDED
 
 
 def _field_and_label(block: Block) -> tuple[Field, str]:
@@ -120,15 +121,17 @@ def _paths(block: Block) -> list[str]:
 def _searchable_text(block: Block, paths: Sequence[str], everything: bool) -> str:
     if block.role == "injected" and not everything:
         return ""
-    kind, body = _kind(block), block.body
-    if kind in _ONLY_READING and _succeeded(block) and not everything:
-        body = ""
-    elif kind == "edit":
-        body = _CHUNK_HEADING.sub("", body if everything else _DIFF.sub(_added_lines, body))
-    has_news = block.role in ("tool", "notice") and kind not in _SUMMARY_REPEATS_BODY
-    text = text_of(f"{block.summary}\n{body}" if has_news else body)
+    kind, html = _kind(block), block.body
+    if kind in _ONLY_READING and not everything:
+        html = _START_OF_WHAT_WAS_READ.split(html, maxsplit=1)[0]
+    if kind in _ON_FILES:
+        html = _FILE_FURNITURE.sub("", html)
+    # These summaries, like those of calls on files, say nothing that the body does not.
+    elif block.role != "thinking" and kind not in ("command", "todo"):
+        html = f"{block.summary}\n{html}"
+    text = block.text_of(html, _added_lines if kind == "edit" and not everything else attrgetter("code"))
     return "\n".join([*(path for path in paths if path not in text), text]).strip()
 
 
-def _added_lines(diff: re.Match[str]) -> str:
-    return "<code>" + "\n".join(_ADDED_LINE.findall(diff[1]))
+def _added_lines(fence: Fence) -> str:
+    return "\n".join(_ADDED_LINE.findall(fence.code)) if fence.language == "diff" else fence.code

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from cursor_archive.archive.frontmatter import split_page
+from cursor_archive.archive.catalog import read_page
 from cursor_archive.cache import cache_folder, code_digest
 from cursor_archive.options import Options
 from cursor_archive.parallel import map_in_processes
@@ -28,7 +28,7 @@ class ShardCache:
 
     def shards(self, groups: Sequence[Sequence[Document]]) -> Iterator[Shard]:
         """Each group's shard in turn. Only those whose content is new are built."""
-        files = [self._file(group, _read_pages(group)) for group in groups]
+        files = [self._file(group) for group in groups]
         self._forget_all_but(files)
         missing = [group for group, file in zip(groups, files, strict=True) if not file.exists()]
         for _ in map_in_processes(self._build_ahead, missing):
@@ -40,7 +40,8 @@ class ShardCache:
     def _folder(self) -> Path:
         return cache_folder(f"search/{self._archive}")
 
-    def _file(self, group: Sequence[Document], pages: list[list[bytes]]) -> Path:
+    def _file(self, group: Sequence[Document]) -> Path:
+        pages = [[part.path.read_bytes() for part in document.parts] for document in group]
         facts = [(document.title, document.files_changed, document.files_read) for document in group]
         content = msgspec.msgpack.encode([code_digest(), self._everything, facts, pages])
         return self._folder / xxhash.xxh3_128_hexdigest(content)
@@ -50,13 +51,15 @@ class ShardCache:
         self._build(group)
 
     def _build(self, group: Sequence[Document]) -> Shard:
-        pages = _read_pages(group)
+        file = self._file(group)
         builder = ShardBuilder(self._everything)
-        for document, parts in zip(group, pages, strict=True):
-            builder.add(document, [_body(page) for page in parts])
+        for document in group:
+            builder.add(document, (read_page(part.path)[1] for part in document.parts))
         shard = builder.finish()
-        packed = msgspec.msgpack.encode(shard)
-        self._file(group, pages).write_bytes(xxhash.xxh3_64_digest(packed) + packed)
+        # An export may have rewritten a page meanwhile.
+        if file == self._file(group):
+            packed = msgspec.msgpack.encode(shard)
+            file.write_bytes(xxhash.xxh3_64_digest(packed) + packed)
         return shard
 
     def _forget_all_but(self, files: Sequence[Path]) -> None:
@@ -69,14 +72,6 @@ class ShardCache:
             with contextlib.suppress(FileNotFoundError):
                 if time.time() - other.stat().st_mtime > _UNUSED_ARCHIVE_SECONDS:
                     shutil.rmtree(other, ignore_errors=True)
-
-
-def _read_pages(group: Sequence[Document]) -> list[list[bytes]]:
-    return [[part.path.read_bytes() for part in document.parts] for document in group]
-
-
-def _body(page: bytes) -> str:
-    return split_page(page.decode("utf-8-sig", "replace").replace("\r\n", "\n"))[1]
 
 
 def _load(file: Path) -> Shard | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from operator import sub
 
@@ -65,7 +65,7 @@ class ShardBuilder:
         self._by_file_name: defaultdict[str, list[int]] = defaultdict(list)
         self._position = 0
 
-    def add(self, document: Document, bodies: Sequence[str]) -> None:
+    def add(self, document: Document, bodies: Iterable[str]) -> None:
         start = self._position
         lengths = [0] * len(Field)
         rows: list[_Row] = []

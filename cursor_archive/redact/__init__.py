@@ -1,0 +1,5 @@
+"""Takes secrets and identity out of sessions, and finds them in pages."""
+
+from cursor_archive.redact.redactor import Finding, Redactor
+
+__all__ = ["Finding", "Redactor"]

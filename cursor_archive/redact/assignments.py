@@ -1,0 +1,207 @@
+"""Values given to secret-sounding names, in settings, code, markup and command lines."""
+
+import re
+from collections.abc import Iterator
+
+from cursor_archive.redact.cues import line_start
+from cursor_archive.redact.escapes import Reading
+from cursor_archive.redact.names import Demand, Name, classify
+from cursor_archive.redact.rules import vocabulary
+from cursor_archive.redact.sentences import told_after
+from cursor_archive.redact.spans import Span
+from cursor_archive.redact.tokens import QUOTED, bare_end
+from cursor_archive.redact.values import Form, is_mixed, is_secret, is_stand_in, spreads
+
+NAME_CUES = (
+    *(rb"pass", rb"pw(?:d|\b)", rb"ps[wk]\b", rb"secret", rb"token", rb"key", rb"auth(?:\b|orization|_)"),
+    *(rb"cred", rb"cookie", rb"salt", rb"pepper", rb"jwt", rb"bearer", rb"sess(?:ion)?_?id", rb"mnemonic"),
+    *(rb"sig(?:nature)?\b", rb"pin(?:\b|_?code)", rb"pat\b", rb"phrase"),
+)
+
+_NAME_REST = re.compile(r"[\w-]{0,100}", re.ASCII)
+_NAME_START = re.compile(r"[\w.-]{0,100}", re.ASCII)
+_WORD_BEFORE = re.compile(
+    r"(?i)(?:api|access|secret|private|licen[cs]e|auth|app|account|signing|seed|encryption) $"
+)
+_TYPE = r"(?:[&*]?(?:'static )?[A-Za-z_][\w.]{0,40}(?:[\[<(][\w\[\], .|]{0,40}[\]>)])?\??(?: \| \w+)?)"
+_OPERATOR = re.compile(
+    rf"""(?P<closing>["'`*\])]{{0,4}})(?:
+      (?P<typed>(?:\ ?:\ ?|\ (?:As\ )?){_TYPE}\ :?=\ *|\[\w{{0,20}}\]\ *=\ *)
+    | [ \t]*(?P<sign>:=|=>|[!=]==?|[?+]?=|:-(?!\ )|:(?!:)|：|<-(?=\ )|\|\||\?\?|or(?=\ ["']))(?:\*\*)?[ \t]*
+    | (?P<call>\(|,[ \t]*)(?=[a-zA-Z]?["'])
+    | (?P<attribute>[ \t]+(?:value|content)=)
+    | (?P<element>(?:\ [^<>\n]{{0,100}})?>(?:<!\[CDATA\[|</key>\s*<string>)?)
+    | (?P<pair>,?[ \t]*\r?\n?[-+ \t]*["']?[Vv]alue["']?[ \t]*[:=][ \t]*)
+    | (?P<cell>[ \t]*\|[ \t]*)
+    | (?P<space>[ \t]+)
+    )""",
+    re.VERBOSE,
+)
+_LINE_OPENING = re.compile(r"[-+>#* \t]*(?:\d+ ?[|:→]\s*)?(?:(?:export|set|ENV|ARG) +)?[\"']?")
+_COMMAND_BEFORE = re.compile(r"(?:\b(?:ENV|ARG|set|setx|setenv|define|login \S+)|\bset -\w+) +\Z")
+_REST_OF_LINE = re.compile(r"[ \t]*(?:\r?\n|\Z|#(?= )|\\[nr])")
+_NEXT_LINES = re.compile(r"(?:[|>][-+]?)?[ \t]*\r?\n[-+]?(?P<indent>[ \t]+)(?:- )?")
+_BLOCK_LINE = re.compile(r"\r?\n[-+]?[ \t]+(?:- )?([^\s:]{8,})(?=[ \t]*(?:\r?\n|\Z))")
+_SECTION = re.compile(r"^[-+ ]*\[[\w .:-]+\]\s*$", re.MULTILINE)
+_SCHEME = re.compile(r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|ssws|oauth|key) +")
+_COOKIES = re.compile(r"[\w.-]{1,100}=[^\n\r\"'`]+")
+_PASSPHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){2,23}(?=[ \t]*(?:\r?\n|\Z))")
+_LIST_ITEM = re.compile(r"[\[,]\s*")
+
+
+def find_assigned(reading: Reading, cues: list[int]) -> Iterator[Span]:
+    text, reach = reading.text, 0
+    for cue in cues:
+        if cue < reach:
+            continue
+        reach = end = _end(_NAME_REST, text, cue)
+        start = cue - _end(_NAME_START, text[max(0, cue - 100) : cue][::-1], 0)
+        before = (
+            _WORD_BEFORE.search(text, max(0, start - 12), start) if text[start - 1 : start] == " " else None
+        )
+        if name := classify(text[before.start() if before else start : end]):
+            spans = list(_values(text, start, end, name)) or list(told_after(text, start, end, name))
+            reach = max([end, *(span.end for span in spans)])
+            yield from spans
+
+
+def spans_of_value(text: str, start: int, end: int, name: Name, form: Form) -> Iterator[Span]:
+    """The secret in a value whose bounds are known."""
+    if scheme := _SCHEME.match(text, start, end):
+        start, name = scheme.end(), Name("authorization", Demand.MIXED, name.words)
+    value = text[start:end]
+    if name.kind == "cookie" and _COOKIES.match(value):
+        for pair in re.finditer(
+            r"(?i)(?<![^; ])(?!(?:path|domain|expires|max-age|samesite)=)[\w.-]+=([^;\s]+)", value
+        ):
+            if not is_stand_in(pair[1]):
+                yield Span(start + pair.start(1), start + pair.end(1), name.kind, is_mixed(pair[1]))
+    elif is_secret(value, name, form) or (
+        scheme and len(value) >= 8 and form is Form.LITERAL and _is_opaque(value)
+    ):
+        yield Span(start, end, name.kind, spreads(value))
+
+
+def _is_opaque(value: str) -> bool:
+    return (
+        not is_stand_in(value)
+        and (" " not in value or "=" in value)
+        and not vocabulary().code.issuperset(re.findall("[a-z]+", value.lower()))
+    )
+
+
+def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
+    found = pattern.match(text, position)
+    return found.end() if found else position
+
+
+def _values(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
+    if not (operator := _OPERATOR.match(text, end)):
+        return
+    at, how, written = operator.end(), operator.lastgroup, text[start:end]
+    opening = text[line_start(text, start) : start]
+    is_flag = written.startswith("-")
+    if how == "element":
+        if opening.endswith(("<", '"', ":")) and (close := text.find("<", at, at + 2000)) > at:
+            inner = text[at:close].removesuffix("]]>").rstrip()
+            if "\n" not in inner.lstrip() and text.startswith("</", close):
+                yield from spans_of_value(
+                    text, at + len(inner) - len(inner.lstrip()), at + len(inner), name, Form.LITERAL
+                )
+        return
+    if how == "call" and not _takes_its_value(written, opening, operator):
+        return
+    if quoted := QUOTED.match(text, at):
+        is_given = how != "space" or is_flag or written.isupper() or "_" in written
+        if is_given and not _closes_a_string(opening + written + operator[0], quoted):
+            yield from spans_of_value(text, *quoted.span("value"), name, Form.LITERAL)
+        return
+    if how == "space" and not (is_flag or _COMMAND_BEFORE.search(opening[-60:]) or _is_setting_name(written)):
+        return
+    if how == "sign" and text.startswith("[", at):
+        yield from _listed(text, at, name)
+    is_alone = _LINE_OPENING.fullmatch(opening) is not None
+    if how == "sign" and is_alone and (below := _NEXT_LINES.match(text, at)):
+        yield from _below(text, below, name)
+    elif name.kind == "cookie" and (cookies := _COOKIES.match(text, at)):
+        yield from spans_of_value(text, at, cookies.end(), name, Form.LITERAL)
+    elif (
+        is_alone
+        and how == "sign"
+        and name.demand is Demand.ANYTHING
+        and (words := _PASSPHRASE.match(text, at))
+    ):
+        if vocabulary().prose.isdisjoint(words[0].split()) and vocabulary().code.isdisjoint(words[0].split()):
+            yield Span(*words.span(), name.kind, True)
+    else:
+        yield from _bare(text, start, operator, name, is_alone)
+
+
+def _bare(text: str, start: int, operator: re.Match[str], name: Name, is_alone: bool) -> Iterator[Span]:
+    at, written = operator.end(), text[start : operator.start()]
+    scheme = _SCHEME.match(text, at)
+    is_tight = operator[0] == "="
+    is_variable = is_tight and (written.isupper() or "." in written.removeprefix("self."))
+    in_query = text[start - 1 : start] in ("?", "&", ";")
+    stop = bare_end(text, scheme.end() if scheme else at, is_whole_line=is_alone and not in_query)
+    ends_line = _REST_OF_LINE.match(text, stop) is not None
+    if scheme or (is_tight and in_query) or is_variable:
+        form = Form.LOOSE if _is_call(text[at:stop]) else Form.LITERAL
+    elif written.startswith("--") or operator.lastgroup == "pair":
+        form = Form.LOOSE if text[at:stop].isupper() or text[at:stop] in vocabulary().prose else Form.SETTING
+        form = form if is_tight or ends_line or text.startswith(" -", stop) else Form.LOOSE
+    elif (
+        is_alone
+        and ends_line
+        and (operator["sign"] in (":", "：") or is_tight or _is_in_section(text, start))
+    ):
+        form = Form.LOOSE if text[at:stop].lower() in vocabulary().prose - {"secret"} else Form.SETTING
+    else:
+        form = Form.LOOSE
+    if not (operator.lastgroup == "space" and text.startswith("-", at)):
+        yield from spans_of_value(text, at, stop, name, form)
+
+
+def _is_call(value: str) -> bool:
+    return re.match(r"[a-z_]+(?:\.[a-z_]+)*[(\[]|[a-z_]+(?:\.[A-Za-z_]+)+$", value) is not None
+
+
+def _is_setting_name(written: str) -> bool:
+    return "_" in written.strip("_") or written in ("requirepass", "masterauth")
+
+
+def _is_in_section(text: str, position: int) -> bool:
+    return _SECTION.search(text, max(0, position - 400), position) is not None
+
+
+def _takes_its_value(written: str, opening: str, operator: re.Match[str]) -> bool:
+    """`setPassword("…")` and `getenv("PASSWORD", "…")`, but not a list of field names."""
+    if operator["call"] == "(":
+        return re.search(r"(?i)(?:^|\.)(?:(?:set|with)_?\w+|password|api_?key|secret)$", written) is not None
+    return bool(operator["closing"]) and (
+        written.startswith("-") or re.search(r"\w\([\"']$", opening[-4:]) is not None
+    )
+
+
+def _closes_a_string(before: str, quoted: re.Match[str]) -> bool:
+    """In `print("password: " + x + "!")` the quote ends a string, and opens none."""
+    return before.count(quoted["quote"]) % 2 == 1 and quoted["value"][0] in " +),.;%]}"
+
+
+def _below(text: str, below: re.Match[str], name: Name) -> Iterator[Span]:
+    """A YAML block, or a value that a formatter moved to the next line."""
+    if quoted := QUOTED.match(text, below.end()):
+        if not text.startswith(":", quoted.end()):
+            yield from spans_of_value(text, *quoted.span("value"), name, Form.LITERAL)
+        return
+    position = text.find("\n", below.start())
+    while line := _BLOCK_LINE.match(text, position):
+        yield from spans_of_value(text, *line.span(1), name, Form.LOOSE)
+        position = line.end()
+
+
+def _listed(text: str, position: int, name: Name) -> Iterator[Span]:
+    strict = name._replace(demand=max(name.demand, Demand.MIXED))
+    while (item := _LIST_ITEM.match(text, position)) and (quoted := QUOTED.match(text, item.end())):
+        yield from spans_of_value(text, *quoted.span("value"), strict, Form.LITERAL)
+        position = quoted.end()

@@ -1,0 +1,85 @@
+"""The leak gate: scans pages as they are on disk, and says where a finding is but never what."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import xxhash
+
+from cursor_archive.archive.frontmatter import split_page
+from cursor_archive.archive.page_file import read_text
+from cursor_archive.archive.session_files import OUR_KEYS
+from cursor_archive.cache import cache_folder
+from cursor_archive.errors import GateError
+from cursor_archive.options import Options
+from cursor_archive.parallel import map_in_processes
+from cursor_archive.redact.redactor import Finding, Redactor
+
+_MOST_LISTED = 20
+_KEY = re.compile(r"(\w+):")
+
+
+def check_files(paths: Sequence[Path], options: Options) -> list[tuple[Path, Finding]]:
+    if not options.redact:
+        return []
+    checker = _Checker(Redactor(options))
+    unknown = [path for path in paths if not checker.is_known_clean(path)]
+    results = map_in_processes(checker, unknown)
+    return [(path, finding) for path, found in zip(unknown, results, strict=True) for finding in found]
+
+
+def enforce(paths: Sequence[Path], options: Options) -> None:
+    """Raises GateError."""
+    if findings := check_files(paths, options):
+        lines = [f"{path}:{finding.line}: {finding.kind}" for path, finding in findings[:_MOST_LISTED]]
+        more = f" (and {len(findings) - _MOST_LISTED} more)" if len(findings) > _MOST_LISTED else ""
+        raise GateError(
+            f"the pages hold what must not be published: {'; '.join(lines)}{more}. "
+            "`cursor-archive scrub` redacts it, and `redact_allow` passes a false alarm"
+        )
+
+
+def remember_clean(bodies: Iterable[str], redactor: Redactor) -> None:
+    """Spare the gate the bodies of pages in which a scan has just found nothing."""
+    for body in bodies:
+        with suppress(OSError):
+            _verdict(body, redactor).touch()
+
+
+def _verdict(text: str, redactor: Redactor) -> Path:
+    return cache_folder("clean") / xxhash.xxh3_128_hexdigest(
+        f"{redactor.digest}{text}".encode(errors="replace")
+    )
+
+
+@dataclass(slots=True)
+class _Checker:
+    redactor: Redactor
+
+    def is_known_clean(self, path: Path) -> bool:
+        return _verdict(read_text(path), self.redactor).exists()
+
+    def __call__(self, path: Path) -> list[Finding]:
+        text = read_text(path)
+        try:
+            meta, body = split_page(text)
+        except ValueError:
+            meta, body = {}, text
+        head = text[: len(text) - len(body)]
+        found = [one for one in self.redactor.findings(head) if self._stands(one, head, meta)]
+        if not _verdict(body, self.redactor).exists():
+            above = head.count("\n")
+            found += [one._replace(line=one.line + above) for one in self.redactor.findings(body)]
+        if not found:
+            remember_clean([text], self.redactor)
+        return found
+
+    def _stands(self, finding: Finding, head: str, meta: dict[str, object]) -> bool:
+        """YAML's own quotes and colons can make a shape that the value does not have."""
+        lines = head.split("\n")[: finding.line]
+        key = next(filter(None, map(_KEY.match, reversed(lines))), None)
+        if not key or key[1] not in OUR_KEYS or "#" in lines[-1]:
+            return True
+        return bool(self.redactor.redact(meta.get(key[1]))[1])

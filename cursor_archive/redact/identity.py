@@ -1,0 +1,115 @@
+"""Home folders and e-mail addresses."""
+
+import re
+from collections.abc import Iterator
+
+from cursor_archive.redact.cues import positions
+from cursor_archive.redact.escapes import Reading
+from cursor_archive.redact.spans import HOME, Span
+
+_SLASH = r"(?:\\{1,16}|/{1,2})"
+_NAME = r"[\w$-][\w.$@~'-]{0,63}(?<![.'])"
+_AT_HOMES = re.compile(
+    rf"(?i:users|home|documents and settings){_SLASH}"
+    rf"(?P<name>{_NAME}(?:(?: [^\W_][\w.'()-]{{0,30}}){{1,3}}(?=[\\/]\w)|(?: [A-Z][a-z]+)(?=[\"'`>]|$))?)",
+    re.MULTILINE,
+)
+_DRIVE = r"(?<![A-Za-z0-9])/?[A-Za-z]:|/(?:mnt|cygdrive)/[a-z]|(?<![\w/.])/[a-z]"
+_DRIVE_BEFORE = re.compile(rf"(?:{_DRIVE}){_SLASH}\Z")
+_NOT_OF_THE_PATH = r"\b(?:file|vscode[\w-]*|ssh|sftp|sqlite|unix)://[^\s/]*|\\[nrt]|(?<!\w)-[A-Za-z]|^[-+]"
+_ABOVE_THE_HOMES = rf"\\*{_SLASH}wsl(?:\$|\.localhost){_SLASH}[\w.-]+|/(?:var|export|usr|Volumes/[^/\n]+)"
+_NO_PATH_BEFORE = r"(?<![\w.~})\]*/\\<-])|(?<=:/)"
+_ROOT_BEFORE = re.compile(
+    rf"(?:(?P<kept>{_NOT_OF_THE_PATH}|(?<![\w/])[ab])|{_ABOVE_THE_HOMES}|{_NO_PATH_BEFORE})(?P<slash>{_SLASH})\Z",
+    re.MULTILINE,
+)
+_NOBODY = re.compile(
+    r"(?i)shared|public|default|all users|linuxbrew|.*\.(?:[jt]sx?|html?|vue|css|py|md|php|png|svg)"
+)
+_SLUG = re.compile(
+    r"(?:(?<![A-Za-z0-9])(?:mnt-)?[A-Za-z]-{1,2}|(?<![\w-])-?)(?P<homes>[Uu]sers|home)-(?P<name>[^\W_]+)"
+)
+_MAILBOX = re.compile(r"[\w.%+'-]{1,64}")
+_DOMAIN = re.compile(r"@(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,8}([A-Za-z]{2,24})(?![\w(-])", re.ASCII)
+_FILE_ENDINGS = frozenset(
+    """js ts py md rs go rb sh css png jpg jpeg gif svg webp ico json yaml yml toml txt html tsx jsx vue lock
+    tgz gz zip log service socket timer target patch map mjs cjs""".split()
+)
+
+
+def find_homes(reading: Reading, names: set[str]) -> Iterator[Span]:
+    """Adds the people's names to `names`, by which `find_slugs` knows where one ends."""
+    text = reading.text
+    for place in positions(reading.lower, [rb"users[\\/]", rb"home[\\/]", rb"documents and settings"]):
+        home = _AT_HOMES.match(text, place)
+        if not home or _NOBODY.fullmatch(home["name"]):
+            continue
+        earliest = max(0, place - 120)
+        if drive := _DRIVE_BEFORE.search(text, max(0, place - 32), place):
+            start, name = drive.start(), home["name"]
+        elif text.startswith(("Users", "home"), place) and (
+            root := _ROOT_BEFORE.search(text, earliest, place)
+        ):
+            start = root.start("slash") if root["kept"] else root.start()
+            name = home["name"].partition(" ")[0]
+        else:
+            continue
+        names.add(name)
+        yield Span(start, home.start("name") + len(name), HOME)
+    for place in positions(reading.lower, [rb"/root/"]):
+        if re.match(r"[\s\"'`=(:]|$", text[place - 1 : place]):
+            yield Span(place, place + len("/root"), HOME)
+
+
+def find_own_home(reading: Reading, home: str) -> Iterator[Span]:
+    """This machine's can be anywhere, such as `/data/ann`."""
+    if home and home in reading.text:
+        for found in re.finditer(rf"{re.escape(home)}(?![\w.-])", reading.text):
+            yield Span(*found.span(), HOME)
+
+
+def find_slugs(reading: Reading, names: set[str]) -> Iterator[Span]:
+    """`Users-ann-lee-app` is how Cursor names its folder for `/Users/ann.lee/app`."""
+    text = reading.text
+    slugs = sorted({re.sub(r"[\W_]+", "-", name).lower() for name in names}, key=len, reverse=True)
+    for name in names:
+        # A narrow terminal breaks a path anywhere.
+        rest_of_path = re.compile(rf"(?:Users|home){_SLASH}{re.escape(name)}(?=[\\/])")
+        places = positions(reading.lower, [re.escape(name.encode("ascii", "replace").lower())])
+        for found in filter(
+            None, (rest_of_path.search(text, max(0, at - 24), at + len(name) + 1) for at in places)
+        ):
+            yield Span(*found.span(), HOME)
+    for place in positions(reading.lower, [rb"users-", rb"home-"]):
+        found = next(
+            (
+                one
+                for one in _SLUG.finditer(text, max(0, place - 8), place + 80)
+                if one.start("homes") == place
+            ),
+            None,
+        )
+        if not found:
+            continue
+        rest = text[found.start("name") : found.start("name") + 80].lower()
+        known = next((slug for slug in slugs if re.match(rf"{re.escape(slug)}(?![^\W_])", rest)), None)
+        in_cursor = text.endswith(("projects/", "projects\\"), 0, found.start())
+        is_plain = found["homes"] == "Users" and text.startswith("-", found.end())
+        if known or is_plain or (in_cursor and "cursor" in text[max(0, place - 40) : place]):
+            yield Span(found.start(), found.start("name") + len(known or found["name"]), HOME)
+
+
+def find_addresses(reading: Reading) -> Iterator[Span]:
+    text = reading.text
+    for place in positions(reading.lower, [rb"@[a-z0-9]"]):
+        domain = _DOMAIN.match(text, place)
+        before = text[max(0, place - 300) : place]
+        backwards = domain and _MAILBOX.match(before[::-1])
+        if not domain or not backwards or domain[1].lower() in _FILE_ENDINGS:
+            continue
+        mailbox = re.split(r"[\u3000-\u9fff]", backwards[0])[0][::-1].lstrip(".%+'-_")
+        # After a backslash the first letter is an escape's, and the decoded reading has the address.
+        is_escape = before.removesuffix(mailbox).endswith("\\")
+        in_url = re.search(r"://[^\s/]*\Z", before)
+        if mailbox and mailbox != "git" and not is_escape and not in_url:
+            yield Span(place - len(mailbox), domain.end(), "email")

@@ -1,0 +1,42 @@
+"""Secrets known by what stands around them: in URLs, after `Bearer`, and in the commands of `rules.yml`."""
+
+import re
+from collections.abc import Iterator
+
+from cursor_archive.redact.cues import lines_at, positions
+from cursor_archive.redact.escapes import Reading
+from cursor_archive.redact.rules import phrases
+from cursor_archive.redact.shapes import is_random
+from cursor_archive.redact.spans import Span
+from cursor_archive.redact.values import is_mixed, is_stand_in, spreads
+
+_USER_INFO = re.compile(
+    r"""://(?P<user>[^\s:/"'`<>?#\[]{0,200})"""
+    r"""(?::(?!\d{1,5}(?:[/?#,]|\\))(?P<password>(?:(?!://)[^\s"'`\x01]){1,500}))?@(?=[\w\[$({%<])"""
+)
+_BEARER = re.compile(r"(?i)bearer +([\w.~+/-]{12,}=*)", re.ASCII)
+_NAMES_ITSELF = frozenset({"password", "pass", "passwd", "pwd", "token"})
+
+
+def find_in_phrases(reading: Reading) -> Iterator[Span]:
+    text, lower = reading.text, reading.lower
+    for place in positions(lower, [rb"://"]):
+        if not (url := _USER_INFO.match(text, place)):
+            continue
+        if is_random(url["user"], 16) and not is_stand_in(url["user"]):
+            yield Span(*url.span("user"), "token", True)
+        if _is_given(url["password"]):
+            yield Span(*url.span("password"), "password", spreads(url["password"]))
+    for place in positions(lower, [rb"bearer "]):
+        if (token := _BEARER.match(text, place)) and is_mixed(token[1]) and not is_stand_in(token[1]):
+            yield Span(token.start(1), token.start(1) + len(token[1].rstrip(".")), "authorization", True)
+    for cue, pattern in phrases():
+        for start, end in lines_at(text, positions(lower, [re.escape(cue)])):
+            for found in pattern.finditer(text, start, end):
+                group = next(name for name, value in found.groupdict().items() if value)
+                if _is_given(found[group]):
+                    yield Span(*found.span(group), "password", spreads(found[group]))
+
+
+def _is_given(password: str | None) -> bool:
+    return password is not None and password.lower() not in _NAMES_ITSELF and not is_stand_in(password)

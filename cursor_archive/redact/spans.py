@@ -1,0 +1,76 @@
+"""Stretches of text to take out, and the markers that stand in for them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+BARRIER = "\x01"
+"""Stands on a line of its own between texts that are scanned as one, so that no rule reads across."""
+
+FILLER = "\x02"
+"""What the rules see in place of each character of a marker."""
+
+SEPARATOR = f"\n{BARRIER}\n"
+
+HOME = "home-folder"
+PRIVATE_KEY = "private-key"
+SECRET_FILE = "secret-file"
+
+_VAGUE_KINDS = {"secret": 1, "token": 1, "api-key": 1, "password": 1, "email": 2, SECRET_FILE: 3, HOME: 4}
+
+# A page may have escaped a marker's brackets, or cut it short.
+_MARKER = re.compile(r"\[redacted(?:: ?[a-z0-9-]{0,40})?(?:\\?\]|(?=\.\.\.|…)|$)", re.MULTILINE)
+# No piece takes a line's end, nor its first sign where that can be a diff's.
+_PIECE = re.compile(r"(?!^[-+])[^\s\x01\x02](?:[^\n\r\x01\x02]*[^\s\x01\x02])?", re.MULTILINE)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    spreads: bool = False
+    """It is a credential, so the same value goes wherever else it stands."""
+
+
+def replacement(kind: str) -> str:
+    return "~" if kind == HOME else f"[redacted: {kind}]"
+
+
+def without_signals(text: str) -> str:
+    """The text at the same length, free of the two characters that mean something to the scan."""
+    return text.replace(BARRIER, "\0").replace(FILLER, "\0")
+
+
+def hide_markers(text: str) -> str:
+    return _MARKER.sub(lambda marker: FILLER * len(marker[0]), text)
+
+
+def settle(spans: Iterable[Span], text: str) -> Iterator[Span]:
+    """In order, without overlaps, each within one line and clear of markers."""
+    for span in _merged(spans):
+        for piece in _PIECE.finditer(text, span.start, span.end):
+            yield Span(piece.start(), piece.end(), span.kind)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start < merged[-1].end:
+            last = merged[-1]
+            kind = min(last.kind, span.kind, key=lambda kind: _VAGUE_KINDS.get(kind, 0))
+            merged[-1] = Span(last.start, max(last.end, span.end), kind)
+        else:
+            merged.append(span)
+    return merged
+
+
+def apply(text: str, spans: Iterable[Span]) -> str:
+    pieces, position = [], 0
+    for span in spans:
+        start = span.start
+        # The backslash that escaped the value's first sign would escape the marker's bracket.
+        if text[start - 1 : start] == "\\" and start > position and text[start] in "_*[<`#~|":
+            start -= 1
+        pieces += [text[position:start], replacement(span.kind)]
+        position = span.end
+    return "".join([*pieces, text[position:]])

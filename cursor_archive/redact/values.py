@@ -1,0 +1,141 @@
+"""Whether the value that a secret-sounding name is given is a secret, or code, prose or a stand-in."""
+
+import re
+from enum import Enum, auto
+
+from cursor_archive.redact.names import Demand, Name, classify
+from cursor_archive.redact.rules import vocabulary
+from cursor_archive.redact.shapes import is_hash, is_random, is_wordy, words_of
+from cursor_archive.redact.spans import FILLER
+
+
+class Form(Enum):
+    """How the value is written, which says how far a plain word is to be believed."""
+
+    LITERAL = auto()
+    """In quotes, or where no variable can stand: `NAME=value`, `<name>value</name>`."""
+    SETTING = auto()
+    """Bare, on a line that can be YAML or INI, but also code."""
+    LOOSE = auto()
+    """Bare, in code or prose."""
+
+
+_REFERENCE = re.compile(
+    r"\$\{.*|\$\(.*|\$\d|\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*\d?(?:(?:->|\[|\.).*)?)"
+    r"|%[A-Za-z_]+%"
+    r"|.{0,40}?(?:\$\{[\w.:? -]+\}|\{\{.*|[#]?\{[A-Za-z_.\[\]'\"()!:]*\}|%\(\w+\)s|<%).{0,80}"
+    r"|%[-.\d]*[a-z]"
+    r"|<[^<>]*>|\[[A-Za-z_ -]*\]|[:@!][a-z_]+|\?|!(?:secret|ENV|Ref|vault|Sub|GetAtt)\b.*"
+    r"|(?:op|vault)://.*|(?:env|ENV|secret|vault|arn):.*"
+)
+_STAND_IN = re.compile(
+    r"(?i)[\W_]*|.{0,12}(?:x{4,}|\*{3,}|•{3,}|\.\.\.|…)|x{3,}|.*(?:\byour|_your|placeholder|redacted|[_ -]here$"
+    r"|replace[_ -]?(?:me|with)|你的|您的).*"
+)
+_EXPRESSION = re.compile(
+    r"[&*!(\[-]{0,3}(?P<chain>[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)(?P<rest>.*)"
+)
+_LOCATION = re.compile(
+    r"(?:~|\.{0,2}|[A-Za-z]:)[/\\][\w./\\ ~-]*|[\w./-]+\.(?:pem|key|json|txt|crt|ya?ml|p12)|\w+://.*"
+)
+_VARIABLE_NAME = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
+_VERSION_OR_AMOUNT = re.compile(
+    r"[\^~<>=v ]*\d+(?:\.[\dx*]+)+\S{0,12}|\d{1,5}[a-z]{1,3}|0x[0-9a-fA-F]{1,8}|GPIO\d+"
+)
+_LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
+_SIGN = re.compile(r"[!@#$%^&*+=?~]")
+_CJK = re.compile(r"[\u3040-\u9fff]")
+_LONGEST = 2000
+"""A longer value is judged by its start."""
+
+
+def is_stand_in(value: str) -> bool:
+    """Says where the secret is, or that there is none."""
+    value = value[:_LONGEST].strip()
+    if FILLER in value or value.lower() in vocabulary().absent:
+        return True
+    return bool(_STAND_IN.fullmatch(value) or (_REFERENCE.fullmatch(value) and not _is_noise(value)))
+
+
+def is_secret(value: str, name: Name, form: Form) -> bool:
+    value = value[:_LONGEST]
+    if len(value) < 3 or is_stand_in(value) or _VERSION_OR_AMOUNT.fullmatch(value):
+        return False
+    if _LOCATION.fullmatch(value) and (is_wordy(value) or "://" in value or "." in value):
+        return False
+    if form is not Form.LITERAL and _is_code(value):
+        return False
+    if _VARIABLE_NAME.fullmatch(value) and (is_wordy(value) or classify(value)):
+        return False
+    if name.demand >= Demand.RANDOM:
+        return is_random(value, 16) and not (name.demand is Demand.NO_HASH and is_hash(value))
+    if name.demand is Demand.MIXED:
+        return _is_pin(value, name) or (len(value) >= 8 and " " not in value and is_mixed(value))
+    if form is Form.LOOSE:
+        return len(value) >= 6 and (is_mixed(value) or value.isdigit())
+    return not _is_label(value, name)
+
+
+def is_mixed(value: str) -> bool:
+    """Letters with digits or signs, or letters that spell nothing."""
+    if _CJK.search(value):
+        return False
+    return bool(_LETTER.search(value) and (_DIGIT.search(value) or _SIGN.search(value))) or is_random(
+        value, 10
+    )
+
+
+def spreads(value: str) -> bool:
+    """Whether to take the same text for the same secret wherever it stands."""
+    if value.lower() in vocabulary().common:
+        return False
+    return is_mixed(value) or not vocabulary().code.issuperset(words_of(value) or [""])
+
+
+def _is_noise(value: str) -> bool:
+    """A generated password can begin with `$`, or hold braces, by chance."""
+    return (
+        not value.startswith(("${", "{{", "$(", "<", "op:", "arn:"))
+        and is_random(value, 12)
+        and not is_wordy(value)
+    )
+
+
+def _is_pin(value: str, name: Name) -> bool:
+    return name.kind == "password" and value.isdigit() and len(value) >= 4
+
+
+def _is_code(value: str) -> bool:
+    if not (expression := _EXPRESSION.fullmatch(value)):
+        return value[0] in "([{" and not is_random(value, 12)
+    chain, rest = expression["chain"], expression["rest"]
+    if rest[:1] in ("(", "[", "<"):
+        return len(chain) < 5 or not is_random(chain, 5) or is_wordy(chain) or "." in chain or "_" in chain
+    if rest and rest not in ("!", "?") and rest[0] not in ",;)]}:=":
+        return False
+    if re.search(r"\.|::|->", chain):
+        return not is_random(chain, 16) and not re.search(r"\d\d", chain)
+    words = words_of(chain)
+    if len(words) > 1 and len(words[-1]) == 1:
+        words.pop()
+    return vocabulary().code.issuperset(words) or (
+        "_" in chain and not _DIGIT.search(chain) and bool(classify(chain))
+    )
+
+
+def _is_label(value: str, name: Name) -> bool:
+    """The name of a field, a header or a setting, or a message about one."""
+    words = words_of(value)
+    if _CJK.search(value):
+        return not _DIGIT.search(value)
+    if " " in value.strip():
+        return name.words[-1] in words or value.rstrip().endswith(":") or _reads_as_prose(words)
+    if is_mixed(value):
+        return False
+    return (
+        bool(words) and words[-1] == name.words[-1] and {*name.words, "x", "current", "new"}.issuperset(words)
+    )
+
+
+def _reads_as_prose(words: list[str]) -> bool:
+    return sum(word in vocabulary().prose for word in words) * 3 >= len(words)
