@@ -1,0 +1,111 @@
+import os
+import platform
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+import yaml
+
+from tests.benchmark import browsing, store
+from tests.benchmark.timing import Cost, best_of, measure
+
+_COMMAND = Path(sys.executable).with_name("cursor-archive")
+_STOCK_EXTENSIONS = [
+    "md_in_html",
+    *(f"pymdownx.{name}" for name in ("highlight", "superfences", "tasklist", "tilde")),
+]
+
+
+@click.command()
+@click.argument("stores", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--stock/--no-stock", default=True, help="Also build the first store's pages in stock Material (slow)."
+)
+@click.option("--peer", type=click.Path(exists=True), help="The netcodex command, to run on the first store.")
+def main(stores: tuple[Path, ...], stock: bool, peer: str | None) -> None:
+    """Measure each of STORES, a User folder or its state.vscdb, and compare later ones with the first."""
+    click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    first: dict[str, Cost] = {}
+    for path in stores:
+        with tempfile.TemporaryDirectory() as folder:
+            run = Run(Path(folder).resolve(), path, first)
+            run.exports_and_builds()
+            run.reading()
+            if peer and not first:
+                run.peer(peer)
+            if stock and not first:
+                run.stock_material()
+        first = first or run.costs
+
+
+class Run:
+    def __init__(self, folder: Path, source: Path, first: dict[str, Cost]) -> None:
+        self.folder, self.first = folder, first
+        self.user = folder / ".config" / "Cursor" / "User"
+        self.database = store.copy_chats(source, self.user)
+        self.session, self.messages = store.session_nearest(self.database, 100)
+        self.how = {"env": {"CURSOR_ARCHIVE_CACHE": str(folder / "cache")}, "cwd": folder}
+        self.costs: dict[str, Cost] = {}
+        self.word = ""
+        click.echo(f"\n{source.name}: {self.database.stat().st_size / 2**20:,.0f} MB")
+
+    def exports_and_builds(self) -> None:
+        export = (_COMMAND, "export", self.user, "--archive", "archive")
+        build = (_COMMAND, "build", "--no-export", "--archive", "archive", "--site", "site")
+        self.record("floor", best_of(2, *store.floor_command(self.database)))
+        # This compiles the secret rules, which happens once on a machine.
+        measure(_COMMAND, "show", self.session, self.user, **self.how)
+        self.record("first export", measure(*export, **self.how), "floor")
+        self.record("export, nothing changed", measure(*export, **self.how), "floor")
+        self.record("first build", measure(*build, **self.how))
+        self.word = store.extend_last_reply(self.database, self.session)
+        self.record("export, one bubble changed", measure(*export, **self.how), "floor")
+        self.record("build after that", measure(*build, **self.how), "first build")
+        shutil.rmtree(self.folder / "cache")
+        self.record("build with no cache, as in CI", measure(*build, **self.how))
+
+    def reading(self) -> None:
+        self.record("--help", best_of(3, _COMMAND, "--help"))
+        show = best_of(3, _COMMAND, "show", self.session, self.user, **self.how)
+        self.record(f"show, {self.messages:,} messages", show)
+        for label, word in (("the changed word", self.word), ("a common word", "return")):
+            self.record(
+                f"search for {label} (MB loaded)", browsing.first_search_result(self.folder / "site", word)
+            )
+        self.record("open the largest page (MB loaded)", browsing.largest_page(self.folder / "site"))
+
+    def peer(self, netcodex: str) -> None:
+        flags = ("--source", "cursor", "--view", "original", "--include-reasoning", "--formats", "md")
+        home = {"HOME": str(self.folder), "XDG_CONFIG_HOME": str(self.folder / ".config")}
+        self.record(
+            "netcodex",
+            measure(netcodex, "export", *flags, "--out", self.folder / "peer", env=home),
+            "first export",
+        )
+
+    def stock_material(self) -> None:
+        theme = {"name": "material", "font": False}
+        config = {
+            "site_name": "Stock",
+            "docs_dir": "archive",
+            "theme": theme,
+            "markdown_extensions": _STOCK_EXTENSIONS,
+        }
+        (self.folder / "stock.yml").write_text(yaml.safe_dump(config), encoding="utf-8")
+        cost = measure(
+            sys.executable, "-m", "mkdocs", "build", "-q", "-f", "stock.yml", "-d", "stock", cwd=self.folder
+        )
+        self.record("stock Material build", cost, "first build", "build with no cache, as in CI")
+
+    def record(self, name: str, cost: Cost, *against: str) -> None:
+        self.costs[name] = cost
+        ratios = [f"{cost.seconds / self.costs[other].seconds:.2f} x {other}" for other in against]
+        if name in self.first:
+            ratios.append(f"{cost.seconds / self.first[name].seconds:.1f} x first store")
+        click.echo(f"  {name:<42}{cost.seconds:8.2f} s{cost.megabytes:8,.1f} MB   {'; '.join(ratios)}")
+
+
+if __name__ == "__main__":
+    main()

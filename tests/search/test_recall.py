@@ -1,0 +1,24 @@
+import pytest
+
+from cursor_archive.demo import write_demo_stores
+from cursor_archive.export import export_sessions
+from cursor_archive.options import Options
+from tests.search.recall import measure
+from tests.search.support import build, search_url
+
+
+@pytest.mark.parametrize("everything", [False, True])
+@pytest.mark.parametrize("stores", ["demo", "samples"])
+def test_all_that_a_plain_text_search_finds_is_found(request, tmp_path, open_tab, stores, everything):
+    if stores == "demo":
+        sources = write_demo_stores(tmp_path / "stores")
+    else:
+        sources = sorted(request.getfixturevalue("samples").glob("*/*"))
+    archive = tmp_path / "archive"
+    export_sessions(
+        Options(archive=str(archive), sources=tuple(map(str, sources)), author="dev", redact=False)
+    )
+    page = open_tab(search_url(build(tmp_path, search_everything=everything))).page
+    tally = measure(page, archive, everything, 150)
+    assert tally.expected >= tally.terms > 100
+    assert tally.missed == []
