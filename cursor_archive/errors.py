@@ -33,3 +33,9 @@ class GateError(CursorArchiveError):
     """The leak gate found something in the pages."""
 
     exit_status = 1
+
+
+class WorkerError(CursorArchiveError):
+    """A process that did part of the work died."""
+
+    exit_status = 1

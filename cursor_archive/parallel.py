@@ -6,7 +6,10 @@ import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
+
+from cursor_archive.errors import WorkerError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -27,6 +30,8 @@ def map_in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> I
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (work,))
     try:
         yield from pool.map(_run, items, chunksize=min(8, max(1, len(items) // (workers * 16))))
+    except BrokenProcessPool:
+        raise WorkerError("a worker process was killed, perhaps for lack of memory; run this again") from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.running import Archive
+from tests.stores import Store
+
 REAL_SAMPLES = Path(__file__).parent.parent.parent / "shared" / "data"
 
 
@@ -34,3 +37,15 @@ def samples():
     if not REAL_SAMPLES.is_dir():
         pytest.skip("the real samples are not beside this checkout, in ../shared/data")
     return REAL_SAMPLES
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "Cursor" / "User")
+
+
+@pytest.fixture
+def archive(tmp_path, monkeypatch):
+    """An archive outside any repository, with the commands run from beside it."""
+    monkeypatch.chdir(tmp_path)
+    return Archive(tmp_path / "archive")

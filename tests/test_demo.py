@@ -2,10 +2,7 @@ import sqlite3
 from contextlib import closing
 
 from cursor_archive.demo import write_demo_stores
-
-
-def files_in(folder):
-    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+from tests.running import files_in
 
 
 def test_stores_are_the_same_every_time_and_can_be_written_again(tmp_path):

@@ -28,11 +28,11 @@ _OPERATOR = re.compile(
     rf"""(?P<closing>["'`*\])]{{0,4}})(?:
       (?P<typed>(?:\ ?:\ ?|\ (?:As\ )?){_TYPE}\ :?=\ *|\[\w{{0,20}}\]\ *=\ *)
     | [ \t]*(?P<sign>:=|=>|[!=]==?|[?+]?=|:-(?!\ )|:(?!:)|：|<-(?=\ )|\|\||\?\?|or(?=\ ["']))(?:\*\*)?[ \t]*
+    | (?P<pair>,?[ \t]*\r?\n?[-+ \t]*["']?[Vv]alue["']?[ \t]*[:=][ \t]*)
     | (?P<call>\(|,[ \t]*)(?=[a-zA-Z]?["'])
     | (?P<attribute>[ \t]+(?:value|content)=)
-    | (?P<element>(?:\ [^<>\n]{{0,100}})?>(?:<!\[CDATA\[|</key>\s*<string>)?)
-    | (?P<pair>,?[ \t]*\r?\n?[-+ \t]*["']?[Vv]alue["']?[ \t]*[:=][ \t]*)
-    | (?P<cell>[ \t]*\|[ \t]*)
+    | (?P<element>(?:\ [^<>\n]{{0,100}})?>(?:<!\[CDATA\[)?|</key>\s*<string>)
+    | (?P<cell>[ \t]+\|[ \t]+)
     | (?P<space>[ \t]+)
     )""",
     re.VERBOSE,
@@ -43,7 +43,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*(?:\r?\n|\Z|#(?= )|\\[nr])")
 _NEXT_LINES = re.compile(r"(?:[|>][-+]?)?[ \t]*\r?\n[-+]?(?P<indent>[ \t]+)(?:- )?")
 _BLOCK_LINE = re.compile(r"\r?\n[-+]?[ \t]+(?:- )?([^\s:]{8,})(?=[ \t]*(?:\r?\n|\Z))")
 _SECTION = re.compile(r"^[-+ ]*\[[\w .:-]+\]\s*$", re.MULTILINE)
-_SCHEME = re.compile(r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|ssws|oauth|key) +")
+_SCHEME = re.compile(r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|ssws|oauth|(?-i:Key)) +")
 _COOKIES = re.compile(r"[\w.-]{1,100}=[^\n\r\"'`]+")
 _PASSPHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){2,23}(?=[ \t]*(?:\r?\n|\Z))")
 _LIST_ITEM = re.compile(r"[\[,]\s*")
@@ -102,12 +102,14 @@ def _values(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
     opening = text[line_start(text, start) : start]
     is_flag = written.startswith("-")
     if how == "element":
-        if opening.endswith(("<", '"', ":")) and (close := text.find("<", at, at + 2000)) > at:
+        if opening.endswith(("<", '"', ":", "<key>")) and (close := text.find("<", at, at + 2000)) > at:
             inner = text[at:close].removesuffix("]]>").rstrip()
             if "\n" not in inner.lstrip() and text.startswith("</", close):
                 yield from spans_of_value(
                     text, at + len(inner) - len(inner.lstrip()), at + len(inner), name, Form.LITERAL
                 )
+        return
+    if how == "cell" and "|" not in opening:
         return
     if how == "call" and not _takes_its_value(written, opening, operator):
         return

@@ -27,7 +27,19 @@ def check_files(paths: Sequence[Path], options: Options) -> list[tuple[Path, Fin
     checker = _Checker(Redactor(options))
     unknown = [path for path in paths if not checker.is_known_clean(path)]
     results = map_in_processes(checker, unknown)
-    return [(path, finding) for path, found in zip(unknown, results, strict=True) for finding in found]
+    findings = [(path, finding) for path, found in zip(unknown, results, strict=True) for finding in found]
+    archive = Path(options.archive)
+    # A page's address is published too, and its folder is named after its project.
+    names = {
+        path: path.resolve().relative_to(archive).as_posix()
+        for path in paths
+        if path.resolve().is_relative_to(archive)
+    }
+    clean = {path: checker.redactor.without_words(name) for path, name in names.items()}
+    findings += [(path, Finding(1, "word in the path")) for path in names if clean[path] != names[path]]
+    return [
+        (archive / clean[path] if clean.get(path) != names.get(path) else path, one) for path, one in findings
+    ]
 
 
 def enforce(paths: Sequence[Path], options: Options) -> None:

@@ -75,11 +75,9 @@ def find_slugs(reading: Reading, names: set[str]) -> Iterator[Span]:
     for name in names:
         # A narrow terminal breaks a path anywhere.
         rest_of_path = re.compile(rf"(?:Users|home){_SLASH}{re.escape(name)}(?=[\\/])")
-        places = positions(reading.lower, [re.escape(name.encode("ascii", "replace").lower())])
-        for found in filter(
-            None, (rest_of_path.search(text, max(0, at - 24), at + len(name) + 1) for at in places)
-        ):
-            yield Span(*found.span(), HOME)
+        for place in positions(reading.lower, [re.escape(name.encode("ascii", "replace").lower())]):
+            if broken := rest_of_path.search(text, max(0, place - 24), place + len(name) + 1):
+                yield Span(*broken.span(), HOME)
     for place in positions(reading.lower, [rb"users-", rb"home-"]):
         found = next(
             (
@@ -110,6 +108,6 @@ def find_addresses(reading: Reading) -> Iterator[Span]:
         mailbox = re.split(r"[\u3000-\u9fff]", backwards[0])[0][::-1].lstrip(".%+'-_")
         # After a backslash the first letter is an escape's, and the decoded reading has the address.
         is_escape = before.removesuffix(mailbox).endswith("\\")
-        in_url = re.search(r"://[^\s/]*\Z", before)
+        in_url = re.search(r"://[^\s/]*(?::(?!\d+/)\S*)?\Z", before)
         if mailbox and mailbox != "git" and not is_escape and not in_url:
             yield Span(place - len(mailbox), domain.end(), "email")

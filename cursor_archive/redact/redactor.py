@@ -13,7 +13,7 @@ from cursor_archive.redact.names import classify
 from cursor_archive.redact.scan import scan
 from cursor_archive.redact.secret_files import Region, find_in_region
 from cursor_archive.redact.settings import Settings
-from cursor_archive.redact.spans import SEPARATOR, Span, apply, hide_markers, without_signals
+from cursor_archive.redact.spans import SEPARATOR, Span, apply, hide_markers, settle, without_signals
 from cursor_archive.redact.values import Form
 from cursor_archive.redact.walk import ANYWHERE, Place, map_strings
 
@@ -63,6 +63,10 @@ class Redactor:
             position = span.start
             found.append(Finding(line, span.kind))
         return list(dict.fromkeys(found))
+
+    def without_words(self, name: str) -> str:
+        """A file's or folder's name, less what the config lists. No other rule is meant for names."""
+        return apply(name, settle(self._settings.find(name), name)) if self._settings else name
 
     def _spans_by_text(self, texts: list[tuple[str, Place]]) -> dict[int, list[Span]]:
         if self._settings is None:

@@ -66,7 +66,7 @@ descriptions: >-
 # Values that say that there is no value.
 absent: >-
   null none nil undefined true false yes no on off empty required optional unset hidden masked todo tbd n/a
-  na include omit same-origin
+  na include omit same-origin string boolean number
 
 # A bare word made only of these is a variable or a type.
 code: >-

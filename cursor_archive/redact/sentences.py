@@ -15,12 +15,9 @@ _VERB = (
     r"(?: (?:set|changed|reset) to)?(?: ?[:：,]\s{0,4}| )"
 )
 _CHINESE_VERB = r"[^\W\x00-\x7f]{0,8}?(?:[是为為成]|[:：=]) ?[:：]?\s{0,4}"
-_LINK = re.compile(
-    rf"""["'`*)]{{0,3}}(?:(?P<told>(?: [^\s.,;=(]\S{{0,40}}){{0,6}}? ?(?<![^\W\d])(?:{_VERB}))"""
-    rf"| (?:for|of|on|to)(?: [^\s:]{{1,40}}){{1,5}} ?:\s{{1,4}}| ?{_CHINESE_VERB}| [-–—]+>? | \(?)",
-    re.IGNORECASE,
-)
-_NEXT_LINK = re.compile(rf"(?: [^\s.,;=(]\S{{0,40}}){{0,4}}? (?:{_VERB})", re.IGNORECASE)
+_CLOSING = re.compile(r"""["'`*)]{0,3}""")
+_BESIDE = re.compile(rf" (?:for|of|on|to)(?: [^\s:]{{1,40}}){{1,5}} ?:\s{{1,4}}| ?{_CHINESE_VERB}| [-–—]+>? | \(?")
+_TOLD = re.compile(rf"(?:(?: [^\s.,;=(]\S{{0,40}}){{0,6}}? |(?=[’']))(?:{_VERB})", re.IGNORECASE)
 _IN_QUOTES = re.compile(
     r"""(?:\*\*)?(?:["'`“‘「『【]|\*\*)([^\n"'`”’」』】\x01]{1,500}?)(?:["'`”’」』】]|\*\*)"""
 )
@@ -38,17 +35,23 @@ _KEY = Name("secret", Demand.MIXED, ("key",))
 
 
 def told_after(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
-    link = _LINK.match(text, end)
-    is_owned = name.kind == "password" and _OWNED.search(text, max(0, start - 40), start) is not None
+    if name.words == ("pass",):  # In a sentence it is a verb.
+        return
+    closing = _CLOSING.match(text, end)
+    position = closing.end() if closing else end
+    beside = _BESIDE.match(text, position)
+    if beside and (span := _value_at(text, beside.end(), name, is_told=False, is_owned=False)):
+        yield span
+        return
     # "The password to the staging box is …" has two words that could lead to the value.
     for _ in range(3):
-        if not link:
+        if not (link := _TOLD.match(text, position)):
             return
-        is_told = link.re is _NEXT_LINK or link["told"] is not None
-        if span := _value_at(text, link.end(), name, is_told=is_told, is_owned=is_owned and " is" in link[0]):
+        is_owned = name.kind == "password" and " is" in link[0] and _OWNED.search(text, max(0, start - 40), start)
+        if span := _value_at(text, link.end(), name, is_told=True, is_owned=bool(is_owned)):
             yield span
             return
-        link = _NEXT_LINK.match(text, link.end() - 1) if is_told else None
+        position = link.end() - 1
 
 
 def find_told_in_chinese(text: str) -> Iterator[Span]:

@@ -31,7 +31,9 @@ def is_random(value: str, shortest: int) -> bool:
     pieces = _PIECE.findall(value[:_SAMPLE])
     noise = sum(len(piece) for piece in pieces if not _SPEAKABLE.fullmatch(piece) or len(piece) == 3)
     longest_run = max(map(len, re.split(r"[-_./: ]", value[:_SAMPLE])))
-    return noise >= 0.4 * sum(map(len, pieces)) and longest_run >= 8 and not value.isdigit()
+    letters = sum(map(len, pieces))
+    changes_case_often = letters >= 16 and letters < 3.4 * len(pieces) and longest_run >= 16
+    return (noise >= 0.4 * letters or changes_case_often) and longest_run >= 8 and not value.isdigit()
 
 
 def is_hash(value: str) -> bool:

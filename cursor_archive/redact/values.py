@@ -29,8 +29,8 @@ _REFERENCE = re.compile(
     r"|(?:op|vault)://.*|(?:env|ENV|secret|vault|arn):.*"
 )
 _STAND_IN = re.compile(
-    r"(?i)[\W_]*|.{0,12}(?:x{4,}|\*{3,}|•{3,}|\.\.\.|…)|x{3,}|.*(?:\byour|_your|placeholder|redacted|[_ -]here$"
-    r"|replace[_ -]?(?:me|with)|你的|您的).*"
+    r"(?i)[\W_]*|.{0,12}(?:x{4,}|\*{3,}|•{3,}|\.\.\.|…)|x{3,}"
+    r"|.*(?:\byour|_your|placeholder|redacted|[_ -]here$|replace[_ -]?(?:me|with)|你的|您的).*"
 )
 _EXPRESSION = re.compile(
     r"[&*!(\[-]{0,3}(?P<chain>[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)(?P<rest>.*)"
@@ -42,6 +42,8 @@ _VARIABLE_NAME = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _VERSION_OR_AMOUNT = re.compile(
     r"[\^~<>=v ]*\d+(?:\.[\dx*]+)+\S{0,12}|\d{1,5}[a-z]{1,3}|0x[0-9a-fA-F]{1,8}|GPIO\d+"
 )
+_NOT_ONE_WORD = re.compile(r"""[ ]|=["']|^[a-z_]+=[A-Za-z_]+$|^[a-z]+\d{0,2}(?:_[a-z]+\d{0,2})+$""")
+_PATTERN = re.compile(r"\\[bdsw]\W|\(\?[:!=<P]|\[\^?(?:\\|0-9|[aA]-[fzFZ])|\w\|\w+\|\w|%s\b")
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 _SIGN = re.compile(r"[!@#$%^&*+=?~]")
 _CJK = re.compile(r"[\u3040-\u9fff]")
@@ -52,7 +54,7 @@ _LONGEST = 2000
 def is_stand_in(value: str) -> bool:
     """Says where the secret is, or that there is none."""
     value = value[:_LONGEST].strip()
-    if FILLER in value or value.lower() in vocabulary().absent:
+    if FILLER in value or value.lower().rstrip("?") in vocabulary().absent:
         return True
     return bool(_STAND_IN.fullmatch(value) or (_REFERENCE.fullmatch(value) and not _is_noise(value)))
 
@@ -63,9 +65,11 @@ def is_secret(value: str, name: Name, form: Form) -> bool:
         return False
     if _LOCATION.fullmatch(value) and (is_wordy(value) or "://" in value or "." in value):
         return False
-    if form is not Form.LITERAL and _is_code(value):
+    if (form is not Form.LITERAL and _is_code(value)) or _PATTERN.search(value):
         return False
     if _VARIABLE_NAME.fullmatch(value) and (is_wordy(value) or classify(value)):
+        return False
+    if form is Form.LOOSE and _NOT_ONE_WORD.search(value):
         return False
     if name.demand >= Demand.RANDOM:
         return is_random(value, 16) and not (name.demand is Demand.NO_HASH and is_hash(value))
@@ -80,7 +84,7 @@ def is_mixed(value: str) -> bool:
     """Letters with digits or signs, or letters that spell nothing."""
     if _CJK.search(value):
         return False
-    return bool(_LETTER.search(value) and (_DIGIT.search(value) or _SIGN.search(value))) or is_random(
+    return bool(_LETTER.search(value) and (_DIGIT.search(value) or _SIGN.search(value.rstrip("?")))) or is_random(
         value, 10
     )
 
@@ -114,7 +118,7 @@ def _is_code(value: str) -> bool:
     if rest and rest not in ("!", "?") and rest[0] not in ",;)]}:=":
         return False
     if re.search(r"\.|::|->", chain):
-        return not is_random(chain, 16) and not re.search(r"\d\d", chain)
+        return not re.search(r"\d\d$|\d{3}", chain) and (is_wordy(chain) or not is_random(chain, 16) or "_" in chain)
     words = words_of(chain)
     if len(words) > 1 and len(words[-1]) == 1:
         words.pop()

@@ -1,5 +1,6 @@
 """The published sessions, typed and linked to each other. Every string in here is plain, unescaped text."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -107,7 +108,7 @@ def _record(session: ArchivedSession, facts: Mapping[Path, Facts], meta: MetaRea
         id=meta.text("id"),
         revision=session.revision,
         parts=parts,
-        title=meta.text("title") or shorten(first_prompt, 80) or "Untitled session",
+        title=_without_bold(meta.text("title")) or shorten(first_prompt, 80) or "Untitled session",
         first_prompt=first_prompt,
         project=project or NO_PROJECT,
         project_identity=f"id:{project_id}" if project_id else f"name:{project}",
@@ -158,3 +159,8 @@ def _name_projects(records: list[Record]) -> None:
         name = names[record.project_identity]
         kind, _, suffix = record.project_identity.partition(":")
         record.project = f"{name} ({suffix})" if namesakes[name] > 1 and kind == "id" else name
+
+
+def _without_bold(title: str | None) -> str | None:
+    """A title that is the start of a prompt can open with Markdown."""
+    return title.replace("**", "", 2) if title and re.match(r"\*\*\w", title) else title

@@ -16,12 +16,13 @@ from urllib.parse import quote
 from cursor_archive.archive.catalog import published_sessions, read_page
 from tests.browser import launch_chromium
 
+_START, _END = r"(?<![\wÀ-ɏ])", r"(?![\wÀ-ɏ])"
 _TERMS = {
-    "word": re.compile(r"\b[A-Za-z]{4,20}\b", re.ASCII),
-    "file": re.compile(r"\b[A-Za-z][\w-]{1,30}\.[a-z]{2,4}\b", re.ASCII),
-    "snake_case": re.compile(r"\b[a-z]+(?:_[a-z]+)+\b", re.ASCII),
-    "camelCase": re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b", re.ASCII),
-    "phrase": re.compile(r"\b[a-z]+ [a-z]+ [a-z]+\b", re.ASCII),
+    "word": re.compile(rf"{_START}[A-Za-z]{{4,20}}{_END}", re.ASCII),
+    "file": re.compile(rf"{_START}[A-Za-z][\w-]{{1,30}}\.[a-z]{{2,4}}{_END}", re.ASCII),
+    "snake_case": re.compile(rf"{_START}[a-z]+(?:_[a-z]+)+{_END}", re.ASCII),
+    "camelCase": re.compile(rf"{_START}[A-Za-z][a-z]+(?:[A-Z][a-z]+)+{_END}", re.ASCII),
+    "phrase": re.compile(rf"{_START}[a-z]+ [a-z]+ [a-z]+{_END}", re.ASCII),
     "cjk": re.compile(r"[\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fff]{2,5}"),
 }
 _FENCE = re.compile(r"[ >]*(`{3,})([^`]*)")

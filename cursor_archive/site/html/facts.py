@@ -1,6 +1,7 @@
 """What headers, listings and charts need to know of a page, read from its blocks' attributes."""
 
 import textwrap
+from itertools import takewhile
 
 import msgspec
 
@@ -60,8 +61,9 @@ def shorten(text: str, length: int) -> str:
 
 
 def _excerpt(prompt: Element) -> str:
-    # A slash command may be all that was typed.
-    text = prompt.text(without=("details",)) or prompt.text()
+    typed = list(takewhile(lambda node: isinstance(node, str) or node.text() != "Attached:", prompt.children))
+    # A slash command or a picture may be all that was sent.
+    text = Element(prompt.tag, {}, typed).text(without=("details",)) or prompt.text()
     return shorten(text, _EXCERPT)
 
 

@@ -69,7 +69,7 @@ def _token_pattern(ascii_only: bool) -> re.Pattern[str]:
     word = rf"[{re.escape(JOINERS)}]?(?:[CcFf](?:\+\+|#(?!{letter}))|{letter}+)"
     if ascii_only:
         return re.compile(word)
-    end_of_run = f"(?<=[{_UNSPACED}{_VOICING}])(?![{_UNSPACED}])"
+    end_of_run = f"(?:(?<=[{_UNSPACED}])|(?<=[{_UNSPACED}][{_VOICING}]))(?![{_UNSPACED}])"
     return re.compile(f"[{_UNSPACED}][{_VOICING}]?|{end_of_run}|{word}")
 
 

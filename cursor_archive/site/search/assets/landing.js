@@ -90,4 +90,11 @@
 
   // The browser's own jump to the anchor is over by then, and cannot undo this one.
   addEventListener("load", () => requestAnimationFrame(land));
+  // A result that leads to this very address loads nothing.
+  addEventListener("click", (event) => {
+    const best = article.querySelector(".search-mark--best");
+    if (!best || event.target.closest?.("a.search-hit")?.href !== location.href) return;
+    event.preventDefault();
+    reveal(best);
+  });
 })();
