@@ -34,6 +34,8 @@ def cache_folder(name: str) -> Path:
 
 def _made(root: Path, name: str) -> Path:
     folder = root / name
+    if folder.is_dir() and os.access(folder, os.W_OK):
+        return folder
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not (root / ".gitignore").exists():
         (root / ".gitignore").write_text("*\n", encoding="utf-8")

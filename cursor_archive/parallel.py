@@ -1,5 +1,6 @@
 """Spreads work over all cores, with the start method that every platform has."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -36,9 +37,15 @@ def map_in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> I
         pool.shutdown(cancel_futures=True)
 
 
+def collect_garbage_seldom() -> None:
+    """For a process of our own. Sessions and pages hold no cycles, so frequent collections find nothing."""
+    gc.set_threshold(50_000)
+
+
 def _start_worker(work: Callable[[Any], Any]) -> None:
     global _work_of_this_process
     _work_of_this_process = work
+    collect_garbage_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 

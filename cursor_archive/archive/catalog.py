@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cursor_archive.archive.frontmatter import Meta
 from cursor_archive.archive.names import key_in_name
-from cursor_archive.archive.page_file import PageFile, open_page, read_page
+from cursor_archive.archive.page_file import PageFile, page_at, read_page
 
 __all__ = ["ArchivedSession", "PageFile", "published_sessions", "read_page"]
 
@@ -37,7 +37,7 @@ def markdown_files(root: Path) -> Iterator[Path]:
 
 
 def page_files(root: Path) -> list[PageFile]:
-    return [opened[0] for path in markdown_files(root) if (opened := open_page(root, path))]
+    return [page for path in markdown_files(root) if (page := page_at(root, path))]
 
 
 def paths_by_key(root: Path) -> dict[str, list[Path]]:
@@ -46,8 +46,8 @@ def paths_by_key(root: Path) -> dict[str, list[Path]]:
     for path in markdown_files(root):
         if key := key_in_name(path.name):
             paths[key].append(path)
-        elif opened := open_page(root, path):
-            paths[opened[0].key].append(path)
+        elif page := page_at(root, path):
+            paths[page.key].append(path)
     return dict(paths)
 
 

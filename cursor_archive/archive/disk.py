@@ -30,6 +30,8 @@ def exclusive(root: Path) -> Iterator[None]:
 def write_files(contents: Mapping[Path, bytes]) -> None:
     """Put all the files on disk under other names first, then rename them in the order given."""
     staged: dict[Path, Path] = {}
+    # What is only new can be exported again. What replaces a page must reach the disk first.
+    replaces = any(map(os.path.lexists, contents))
     try:
         for path, content in contents.items():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -37,7 +39,8 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             with staged[path].open("xb") as file:
                 file.write(content)
                 file.flush()
-                os.fsync(file.fileno())
+                if replaces:
+                    os.fsync(file.fileno())
         for path in contents:
             staged[path].replace(path)
     except OSError as error:

@@ -13,11 +13,14 @@ Meta: TypeAlias = dict[str, Any]
 _BLOCK = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n\n?|\Z)", re.DOTALL)
 _NO_FOLDING = 2**30
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_FastDumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def join_page(meta: Mapping[str, object], body: str) -> str:
-    # The pure-Python dumper, because libyaml escapes emoji and is not on every machine.
-    block = yaml.safe_dump(dict(meta), allow_unicode=True, sort_keys=False, width=_NO_FOLDING)
+    # libyaml is many times faster, but spells other text than plain ASCII in its own way.
+    spelled = repr(meta)
+    dumper = _FastDumper if spelled.isascii() and "\\" not in spelled else yaml.SafeDumper
+    block = yaml.dump(dict(meta), Dumper=dumper, allow_unicode=True, sort_keys=False, width=_NO_FOLDING)
     return f"---\n{block}---\n\n{body}"
 
 

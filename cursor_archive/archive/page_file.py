@@ -10,6 +10,7 @@ from cursor_archive.errors import ArchiveError
 from cursor_archive.model import family_of, session_key
 
 _KEY = re.compile(r"[0-9a-f]{12}")
+_USUAL_FRONT_MATTER = 8000
 _OUR_BOOKKEEPING = re.compile(r"^body_hash: ", re.MULTILINE)
 
 
@@ -61,12 +62,22 @@ def read_page(path: Path) -> tuple[Meta, str]:
         raise ArchiveError(f"{path}: {error}") from None
 
 
+def page_at(root: Path, path: Path) -> PageFile | None:
+    """As `open_page`, but it reads little more than the front-matter."""
+    start = read_text(path, _USUAL_FRONT_MATTER)
+    opened = _opened(root, path, start) if "\n---\n" in start else open_page(root, path)
+    return opened[0] if opened else None
+
+
 def open_page(root: Path, path: Path) -> tuple[PageFile, str] | None:
     """A session page and its body, or None for any other file.
 
     Raises ArchiveError for a page of ours that is damaged or of a newer format.
     """
-    text = read_text(path)
+    return _opened(root, path, read_text(path))
+
+
+def _opened(root: Path, path: Path, text: str) -> tuple[PageFile, str] | None:
     try:
         meta, body = split_page(text)
     except ValueError:
@@ -85,8 +96,9 @@ def open_page(root: Path, path: Path) -> tuple[PageFile, str] | None:
     return PageFile(path, path.relative_to(root).as_posix(), meta), body
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, length: int = -1) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig", errors="replace")
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(length)
     except OSError as error:
         raise ArchiveError(f"cannot read {path}: {error.strerror}") from None

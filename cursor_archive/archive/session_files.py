@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from pathlib import Path
 
 from cursor_archive.archive.decision import Decision, decide
@@ -10,7 +11,7 @@ from cursor_archive.archive.disk import write_files
 from cursor_archive.archive.frontmatter import FORMAT, Meta, join_page
 from cursor_archive.archive.ledger import Ledger
 from cursor_archive.archive.names import short_hash, sibling
-from cursor_archive.archive.page_file import PageFile, open_page
+from cursor_archive.archive.page_file import PageFile, open_page, read_page
 
 BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "title_hash", "body_hash", "entries")
 OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
@@ -20,8 +21,8 @@ OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
 )
 
 
-def body_hash(body: str) -> str:
-    return short_hash(body, 16)
+def body_hash(body: str | bytes) -> str:
+    return sha256(body.encode(errors="replace") if isinstance(body, str) else body).hexdigest()[:16]
 
 
 def title_hash(meta: Meta) -> str:
@@ -30,7 +31,8 @@ def title_hash(meta: Meta) -> str:
 
 @dataclass(frozen=True, slots=True)
 class NewPart:
-    body: str
+    body: bytes
+    """Encoded, since one emoji makes a string take four bytes for every character."""
     entries: str
     """Its line of the ledger."""
 
@@ -54,11 +56,12 @@ class SessionFiles:
     root: Path
     key: str
     pages: list[tuple[PageFile, str]]
-    """The current parts in order, with their bodies."""
+    """The current parts in order, each with the hash that its body really has."""
 
     @classmethod
     def read(cls, root: Path, key: str, paths: Sequence[Path]) -> "SessionFiles":
-        pages = [opened for path in paths if (opened := open_page(root, path)) and not opened[0].revision]
+        found = filter(None, (open_page(root, path) for path in paths))
+        pages = [(page, body_hash(body)) for page, body in found if not page.revision]
         return cls(root, key, sorted(pages, key=lambda opened: opened[0].part))
 
     @property
@@ -75,10 +78,8 @@ class SessionFiles:
     def change_to(
         self, first_path: Path, facts: Meta, origin: str, parts: Sequence[NewPart], *, damaged: bool = False
     ) -> Change:
-        old = {page.part: (page, body) for page, body in self.pages}
-        paths = [
-            old[n][0].path if n in old else sibling(first_path, part=n) for n in range(1, len(parts) + 1)
-        ]
+        old = {page.part: page for page, _ in self.pages}
+        paths = [old[n].path if n in old else sibling(first_path, part=n) for n in range(1, len(parts) + 1)]
         obstacle = self._obstacle(paths)
         decision = decide(
             Ledger.parse(
@@ -97,10 +98,11 @@ class SessionFiles:
         # Last part first: cut short, that leaves an entry on two pages rather than on none.
         for number in range(len(parts), 0, -1):
             part = parts[number - 1]
-            old_meta, old_body = (old[number][0].meta, old[number][1]) if number in old else ({}, None)
+            old_meta = old[number].meta if number in old else {}
+            # It holds the body's hash.
             meta = self._meta(number, facts, origin, part, old_meta)
-            if (meta, part.body) != (old_meta, old_body):
-                change.writes[paths[number - 1]] = join_page(meta, part.body).encode()
+            if meta != old_meta:
+                change.writes[paths[number - 1]] = join_page(meta, "").encode() + part.body
         change.deletions = [page.path for page, _ in self.pages if page.part > len(parts)]
         return change
 
@@ -124,15 +126,16 @@ class SessionFiles:
 
     def _obstacle(self, paths: Sequence[Path]) -> str | None:
         seen: dict[int, PageFile] = {}
-        for page, body in self.pages:
-            if str(page.meta.get("body_hash")) != body_hash(body):
+        for page, real_hash in self.pages:
+            if str(page.meta.get("body_hash")) != real_hash:
                 return (
                     f"{page.relative} was edited by hand; to take the new version, delete it and export again"
                 )
             if (twin := seen.setdefault(page.part, page)) is not page:
                 return f"{twin.relative} and {page.relative} are the same page; delete one and export again"
         for path in set(paths) - {page.path for page, _ in self.pages}:
-            if os.path.lexists(path):
+            # An empty file is what a power cut can leave of a new page.
+            if os.path.lexists(path) and not (path.is_file() and path.lstat().st_size == 0):
                 name = path.relative_to(self.root).as_posix()
                 return f"{name} is in the way and is not a session page; move it and export again"
         return None
@@ -144,8 +147,8 @@ class SessionFiles:
         )
         copies = {
             sibling(first_path, part=page.part, revision=revision): join_page(
-                {**page.meta, "superseded": True, "revision": revision}, body
+                {**page.meta, "superseded": True, "revision": revision}, read_page(page.path)[1]
             ).encode()
-            for page, body in self.pages
+            for page, _ in self.pages
         }
         return {path: content for path, content in copies.items() if not os.path.lexists(path)}

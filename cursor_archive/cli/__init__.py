@@ -19,6 +19,9 @@ class _Commands(click.Group):
             # A Windows code page cannot show every title.
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")
+        from cursor_archive.parallel import collect_garbage_seldom
+
+        collect_garbage_seldom()
         try:
             return super().invoke(ctx)
         except CursorArchiveError as error:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from cursor_archive.cli import flags
-from cursor_archive.cli.terminal import fail, say, say_all, write_json, write_utf8
+from cursor_archive.cli.terminal import fail, say, say_all, write_json
 from cursor_archive.problems import Problems
 
 _COLUMNS = ("id", "created", "source", "project", "prompts", "title")
@@ -48,7 +48,7 @@ def show(wanted: str, config: Path | None, **given: object) -> None:
     from cursor_archive.settings import load_settings
 
     problems = Problems()
-    write_utf8(show_session(load_settings(config, given).options, wanted, problems))
+    click.echo(show_session(load_settings(config, given).options, wanted, problems), nl=False)
     say_all(problems.warning_lines(), err=True)
 
 

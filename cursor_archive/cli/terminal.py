@@ -29,13 +29,9 @@ def fail(message: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
-def write_utf8(text: str) -> None:
-    """For output that programs read: the same bytes under every code page."""
-    click.echo(text.encode(errors="replace"), nl=False)
-
-
 def write_json(value: object) -> None:
-    write_utf8(json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+    """The same bytes under every code page."""
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2).encode(errors="replace"))
 
 
 def counted(number: int, noun: str) -> str:

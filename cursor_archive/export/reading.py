@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from cursor_archive.archive.frontmatter import Meta, join_page, split_page
+from cursor_archive.archive.frontmatter import Meta, join_page
 from cursor_archive.errors import SourceError
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
 from cursor_archive.model import Session, session_key
 from cursor_archive.options import Options
-from cursor_archive.pages import render_session, session_facts
+from cursor_archive.pages import render_parts, session_facts
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.problems import Problems
 from cursor_archive.sources.base import SessionRef
@@ -38,7 +38,7 @@ def list_sessions(options: Options, problems: Problems) -> list[Meta]:
     return sorted(listed, key=lambda facts: str(facts.get("created", "")), reverse=True)
 
 
-def show_session(options: Options, wanted: str, problems: Problems) -> str:
+def show_session(options: Options, wanted: str, problems: Problems) -> bytes:
     """The page of the session with that id or key, or with the only one that begins so."""
     preparation = Preparation.of(
         replace(options, projects="all", exclude_projects=(), since=None, until=None)
@@ -54,8 +54,9 @@ def show_session(options: Options, wanted: str, problems: Problems) -> str:
         session, _ = preparation.finish(preparation.load(found[0], problems), {})
     except SkipError:
         raise SourceError(f"session '{wanted}' has no messages") from None
-    (facts, body), _ = preparation.redactor.scrub(split_page(render_session(session, options)))
-    return join_page(facts, body)
+    scrub = preparation.redactor.scrub
+    bodies = [scrub(part.body)[0].encode() for part in render_parts(session, options, problems=problems)]
+    return join_page(scrub(session_facts(session))[0], "").encode() + b"\n".join(bodies)
 
 
 @dataclass(slots=True)

@@ -113,8 +113,9 @@ class SessionExporter:
             # Rendering joins and cuts strings, which can make a shape that none of them had alone.
             body, late = self.preparation.redactor.scrub(part.body)
             redactions.update(late)
-            parts.append(NewPart(body, ledger_line(part.entries)))
-        remember_clean((part.body for part in parts), self.preparation.redactor)
+            parts.append(NewPart(body.encode(), ledger_line(part.entries)))
+            if not self.dry_run:
+                remember_clean(parts[-1].body, self.preparation.redactor)
         return parts
 
     def _links(self, page: Path, children: dict[str, str]) -> dict[str, str]:

@@ -33,26 +33,25 @@ def render_parts(
     options: Options,
     links: Mapping[str, str] | None = None,
     problems: Problems | None = None,
-) -> list[Part]:
+) -> Iterator[Part]:
     """The bodies of a session's pages; at least one. `links` maps a child session's id to its page's URL.
 
     A part is filled before the next begins, so entries added to the session change only its last part.
     """
-    parts: list[Part] = []
     blocks: list[str] = []
     entries: list[Entry] = []
     size = 0
     for entry, markdown in _sections(session, Context(options, session.workspace, links, problems)):
         length = len(markdown) if markdown.isascii() else len(markdown.encode())
         if entry and markdown and size and size + length > PART_BYTES:
-            parts.append(Part(_body(blocks), entries))
+            yield Part(_body(blocks), entries)
             blocks, entries, size = [], [], 0
         if markdown:
             blocks.append(markdown)
             size += length + 2
         if entry:
             entries.append(entry)
-    return [*parts, Part(_body(blocks), entries)]
+    yield Part(_body(blocks), entries)
 
 
 def render_session(session: Session, options: Options | None = None) -> str:

@@ -12,12 +12,6 @@ from cursor_archive.redact.spans import Span
 from cursor_archive.redact.tokens import QUOTED, bare_end
 from cursor_archive.redact.values import Form, is_mixed, is_secret, is_stand_in, spreads
 
-NAME_CUES = (
-    *(rb"pass", rb"pw(?:d|\b)", rb"ps[wk]\b", rb"secret", rb"token", rb"key", rb"auth(?:\b|orization|_)"),
-    *(rb"cred", rb"cookie", rb"salt", rb"pepper", rb"jwt", rb"bearer", rb"sess(?:ion)?_?id", rb"mnemonic"),
-    *(rb"sig(?:nature)?\b", rb"pin(?:\b|_?code)", rb"pat\b", rb"phrase"),
-)
-
 _NAME_REST = re.compile(r"[\w-]{0,100}", re.ASCII)
 _NAME_START = re.compile(r"[\w.-]{0,100}", re.ASCII)
 _WORD_BEFORE = re.compile(
@@ -49,9 +43,9 @@ _PASSPHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){2,23}(?=[ \t]*(?:\r?\n|\Z
 _LIST_ITEM = re.compile(r"[\[,]\s*")
 
 
-def find_assigned(reading: Reading, cues: list[int]) -> Iterator[Span]:
+def find_assigned(reading: Reading) -> Iterator[Span]:
     text, reach = reading.text, 0
-    for cue in cues:
+    for cue in reading.cues["name"]:
         if cue < reach:
             continue
         reach = end = _end(_NAME_REST, text, cue)

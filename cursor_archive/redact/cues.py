@@ -1,16 +1,33 @@
 """Finds the few places where a rule could apply, since trying each rule everywhere is too slow."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+
+from ahocorasick_rs import BytesAhoCorasick
+
+from cursor_archive.redact.rules import cues
 
 _LONGEST_LINE = 400
 """Of a longer line, a rule sees this much before its cue."""
 
 
-def positions(lower: bytes, cues: Iterable[bytes]) -> list[int]:
-    """Each cue is a pattern that begins with a literal, which `re` finds fastest when it is alone."""
-    return sorted(found.start() for cue in cues for found in _compiled(cue).finditer(lower))
+def find_cues(lower: bytes) -> dict[str, list[int]]:
+    """Positions in order, by what they are cues for. It takes one pass, however many cues there are."""
+    automaton, names = _automaton()
+    found = defaultdict(list)
+    for index, start, _ in automaton.find_matches_as_indexes(lower, overlapping=True):
+        found[names[index]].append(start)
+    for places in found.values():
+        places.sort()
+    return found
+
+
+def places_of(text: str, wanted: str) -> Iterator[int]:
+    place = text.find(wanted)
+    while place >= 0:
+        yield place
+        place = text.find(wanted, place + len(wanted))
 
 
 def line_start(text: str, position: int) -> int:
@@ -30,5 +47,6 @@ def lines_at(text: str, places: Iterable[int]) -> Iterator[tuple[int, int]]:
 
 
 @cache
-def _compiled(cue: bytes) -> re.Pattern[bytes]:
-    return re.compile(cue)
+def _automaton() -> tuple[BytesAhoCorasick, list[str]]:
+    listed = cues()
+    return BytesAhoCorasick([cue.encode() for cue, _ in listed]), [name for _, name in listed]

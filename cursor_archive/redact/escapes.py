@@ -6,12 +6,13 @@ invisible characters. Later stages undo or drop some of these, and a reader undo
 
 import html
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import unquote
 
+from cursor_archive.redact.cues import find_cues, lines_at, places_of
 from cursor_archive.redact.spans import SEPARATOR, Span, without_signals
 
 _DEEPEST = 4
@@ -27,7 +28,7 @@ _ESCAPE = re.compile(
     r"|%[2-7][0-9a-fA-F]|%0[aAdD]|(?:%[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3})"
     rf"|[{_CONTROLS}{_INVISIBLE}]+"
 )
-_SIGNS = "\\&%" + _CONTROLS + _INVISIBLE
+_NOT_A_CONTROL = bytes(set(range(256)) - set(_CONTROLS.encode()))
 _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -46,8 +47,8 @@ class Reading:
         return self.text.encode("ascii", "replace")
 
     @cached_property
-    def lower(self) -> bytes:
-        return self.ascii.lower()
+    def cues(self) -> dict[str, list[int]]:
+        return find_cues(self.ascii.lower())
 
     def in_original(self, span: Span) -> Span:
         if self.source is None:
@@ -95,37 +96,36 @@ def _decoded(source: Reading) -> Reading:
             reading._origins.append((start, end))
             length += len(piece)
 
-    for position, end in _stretches_with_escapes(text):
-        for escape in _ESCAPE.finditer(text, position, end):
-            add(text[position : escape.start()], position)
-            add(_meaning(escape[0]), *escape.span())
-            position = escape.end()
+    places = _places_of_escapes(source)
+    for position, end in _runs_of_lines(text, places):
+        for place in places[bisect_left(places, position) : bisect_left(places, end)]:
+            if place >= position and (escape := _ESCAPE.match(text, place, end)):
+                add(text[position:place], position)
+                add(_meaning(escape[0]), *escape.span())
+                position = escape.end()
         add(text[position:end], position)
         add(SEPARATOR, end - 1, end)
     reading.text = "".join(pieces)
     return reading
 
 
-def _stretches_with_escapes(text: str) -> list[list[int]]:
-    """Runs of whole lines. Searching for each sign apart is many times faster than the pattern."""
-    lines = set()
-    for sign in _SIGNS:
-        position, end = text.find(sign), 0
-        while position >= 0:
-            if _ESCAPE.match(text, position):
-                start = text.rfind("\n", end, position) + 1
-                end = text.find("\n", position)
-                end = len(text) if end < 0 else end
-                lines.add((start, end))
-                position = end
-            position = text.find(sign, position + 1)
-    stretches: list[list[int]] = []
-    for start, end in sorted(lines):
-        if stretches and start == stretches[-1][1] + 1:
-            stretches[-1][1] = end
+def _places_of_escapes(reading: Reading) -> list[int]:
+    """Searching for each sign apart is many times faster than the pattern."""
+    text = reading.text
+    controls = set(reading.ascii.translate(None, _NOT_A_CONTROL).decode())
+    signs = (*"\\&%", *controls, *("" if text.isascii() else _INVISIBLE))
+    places = (place for sign in signs for place in places_of(text, sign))
+    return sorted(place for place in places if text[place] not in "\\&%" or _ESCAPE.match(text, place))
+
+
+def _runs_of_lines(text: str, places: list[int]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for start, end in lines_at(text, places):
+        if runs and start == runs[-1][1] + 1:
+            runs[-1][1] = end
         else:
-            stretches.append([start, end])
-    return stretches
+            runs.append([start, end])
+    return runs
 
 
 def _meaning(escape: str) -> str:

@@ -1,7 +1,7 @@
 """The leak gate: scans pages as they are on disk, and says where a finding is but never what."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,9 +31,9 @@ def check_files(paths: Sequence[Path], options: Options) -> list[tuple[Path, Fin
     archive = Path(options.archive)
     # A page's address is published too, and its folder is named after its project.
     names = {
-        path: path.resolve().relative_to(archive).as_posix()
+        path: path.absolute().relative_to(archive).as_posix()
         for path in paths
-        if path.resolve().is_relative_to(archive)
+        if path.absolute().is_relative_to(archive)
     }
     clean = {path: checker.redactor.without_words(name) for path, name in names.items()}
     findings += [(path, Finding(1, "word in the path")) for path in names if clean[path] != names[path]]
@@ -53,17 +53,14 @@ def enforce(paths: Sequence[Path], options: Options) -> None:
         )
 
 
-def remember_clean(bodies: Iterable[str], redactor: Redactor) -> None:
-    """Spare the gate the bodies of pages in which a scan has just found nothing."""
-    for body in bodies:
-        with suppress(OSError):
-            _verdict(body, redactor).touch()
+def remember_clean(text: bytes, redactor: Redactor) -> None:
+    """Spare the gate a page, or the body of one, in which a scan has just found nothing."""
+    with suppress(OSError):
+        _verdict(text, redactor).touch()
 
 
-def _verdict(text: str, redactor: Redactor) -> Path:
-    return cache_folder("clean") / xxhash.xxh3_128_hexdigest(
-        f"{redactor.digest}{text}".encode(errors="replace")
-    )
+def _verdict(text: bytes, redactor: Redactor) -> Path:
+    return cache_folder("clean") / xxhash.xxh3_128_hexdigest(redactor.digest.encode() + text)
 
 
 @dataclass(slots=True)
@@ -71,7 +68,7 @@ class _Checker:
     redactor: Redactor
 
     def is_known_clean(self, path: Path) -> bool:
-        return _verdict(read_text(path), self.redactor).exists()
+        return _verdict(path.read_bytes(), self.redactor).exists()
 
     def __call__(self, path: Path) -> list[Finding]:
         text = read_text(path)
@@ -81,11 +78,11 @@ class _Checker:
             meta, body = {}, text
         head = text[: len(text) - len(body)]
         found = [one for one in self.redactor.findings(head) if self._stands(one, head, meta)]
-        if not _verdict(body, self.redactor).exists():
+        if not _verdict(body.encode(), self.redactor).exists():
             above = head.count("\n")
             found += [one._replace(line=one.line + above) for one in self.redactor.findings(body)]
         if not found:
-            remember_clean([text], self.redactor)
+            remember_clean(text.encode(), self.redactor)
         return found
 
     def _stands(self, finding: Finding, head: str, meta: dict[str, object]) -> bool:

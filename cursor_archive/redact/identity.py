@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from cursor_archive.redact.cues import positions
 from cursor_archive.redact.escapes import Reading
 from cursor_archive.redact.spans import HOME, Span
 
@@ -40,7 +39,7 @@ _FILE_ENDINGS = frozenset(
 def find_homes(reading: Reading, names: set[str]) -> Iterator[Span]:
     """Adds the people's names to `names`, by which `find_slugs` knows where one ends."""
     text = reading.text
-    for place in positions(reading.lower, [rb"users[\\/]", rb"home[\\/]", rb"documents and settings"]):
+    for place in reading.cues["home"]:
         home = _AT_HOMES.match(text, place)
         if not home or _NOBODY.fullmatch(home["name"]):
             continue
@@ -56,7 +55,7 @@ def find_homes(reading: Reading, names: set[str]) -> Iterator[Span]:
             continue
         names.add(name)
         yield Span(start, home.start("name") + len(name), HOME)
-    for place in positions(reading.lower, [rb"/root/"]):
+    for place in reading.cues["root"]:
         if re.match(r"[\s\"'`=(:]|$", text[place - 1 : place]):
             yield Span(place, place + len("/root"), HOME)
 
@@ -72,13 +71,11 @@ def find_slugs(reading: Reading, names: set[str]) -> Iterator[Span]:
     """`Users-ann-lee-app` is how Cursor names its folder for `/Users/ann.lee/app`."""
     text = reading.text
     slugs = sorted({re.sub(r"[\W_]+", "-", name).lower() for name in names}, key=len, reverse=True)
-    for name in names:
+    for place in reading.cues["home"]:
         # A narrow terminal breaks a path anywhere.
-        rest_of_path = re.compile(rf"(?:Users|home){_SLASH}{re.escape(name)}(?=[\\/])")
-        for place in positions(reading.lower, [re.escape(name.encode("ascii", "replace").lower())]):
-            if broken := rest_of_path.search(text, max(0, place - 24), place + len(name) + 1):
-                yield Span(*broken.span(), HOME)
-    for place in positions(reading.lower, [rb"users-", rb"home-"]):
+        if (broken := _AT_HOMES.match(text, place)) and broken["name"] in names and text[place - 1] == "\n":
+            yield Span(*broken.span(), HOME)
+    for place in reading.cues["slug"]:
         found = next(
             (
                 one
@@ -99,11 +96,12 @@ def find_slugs(reading: Reading, names: set[str]) -> Iterator[Span]:
 
 def find_addresses(reading: Reading) -> Iterator[Span]:
     text = reading.text
-    for place in positions(reading.lower, [rb"@[a-z0-9]"]):
-        domain = _DOMAIN.match(text, place)
+    for place in reading.cues["address"]:
+        if not (domain := _DOMAIN.match(text, place)):
+            continue
         before = text[max(0, place - 300) : place]
-        backwards = domain and _MAILBOX.match(before[::-1])
-        if not domain or not backwards or domain[1].lower() in _FILE_ENDINGS:
+        backwards = _MAILBOX.match(before[::-1])
+        if not backwards or domain[1].lower() in _FILE_ENDINGS:
             continue
         mailbox = re.split(r"[\u3000-\u9fff]", backwards[0])[0][::-1].lstrip(".%+'-_")
         # After a backslash the first letter is an escape's, and the decoded reading has the address.

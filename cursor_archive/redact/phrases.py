@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from cursor_archive.redact.cues import lines_at, positions
+from cursor_archive.redact.cues import lines_at
 from cursor_archive.redact.escapes import Reading
-from cursor_archive.redact.rules import phrases
+from cursor_archive.redact.rules import PHRASE, phrase
 from cursor_archive.redact.shapes import is_random
 from cursor_archive.redact.spans import Span
 from cursor_archive.redact.values import is_mixed, is_stand_in, spreads
@@ -19,21 +19,22 @@ _NAMES_ITSELF = frozenset({"password", "pass", "passwd", "pwd", "token"})
 
 
 def find_in_phrases(reading: Reading) -> Iterator[Span]:
-    text, lower = reading.text, reading.lower
-    for place in positions(lower, [rb"://"]):
+    text, cues = reading.text, reading.cues
+    for place in cues["url"]:
         if not (url := _USER_INFO.match(text, place)):
             continue
         if is_random(url["user"], 16) and not is_stand_in(url["user"]):
             yield Span(*url.span("user"), "token", True)
         if _is_given(url["password"]):
             yield Span(*url.span("password"), "password", spreads(url["password"]))
-    for place in positions(lower, [rb"bearer "]):
+    for place in cues["bearer"]:
         if (token := _BEARER.match(text, place)) and is_mixed(token[1]) and not is_stand_in(token[1]):
             yield Span(token.start(1), token.start(1) + len(token[1].rstrip(".")), "authorization", True)
-    for cue, pattern in phrases():
-        for start, end in lines_at(text, positions(lower, [re.escape(cue)])):
+    for name in [name for name in cues if name.startswith(PHRASE)]:
+        pattern = phrase(name.removeprefix(PHRASE))
+        for start, end in lines_at(text, cues[name]):
             for found in pattern.finditer(text, start, end):
-                group = next(name for name, value in found.groupdict().items() if value)
+                group = next(group for group, value in found.groupdict().items() if value)
                 if _is_given(found[group]):
                     yield Span(*found.span(group), "password", spreads(found[group]))
 

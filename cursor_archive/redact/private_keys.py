@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from cursor_archive.redact.cues import positions
 from cursor_archive.redact.escapes import Reading
 from cursor_archive.redact.shapes import is_wordy
 from cursor_archive.redact.spans import BARRIER, PRIVATE_KEY, Span
@@ -12,7 +11,6 @@ _ARMOUR = re.compile(r"(?i)private key(?: block)?[- ]*-|private-lines: \d+")
 _BARE_START = re.compile(
     r"MII[A-Za-z0-9+/]{3}IBA(?:AK|DAN)|MIG[A-Za-z0-9+/]AgEA|MHcCAQEE|MC4CAQAw|b3BlbnNzaC1rZXktdjE"
 )
-_BARE_CUES = (rb"mi[ig](?=[a-z0-9+/]{20})", rb"mhccaqee", rb"mc4caqaw", rb"b3blbnnzac1r")
 _RUN = re.compile(r"(?<!\\)[A-Za-z0-9+/=]+")
 _LINE_WIDTH = 32
 """A run of this length is a line of the key. Only its last line, or one that was cut, is shorter."""
@@ -26,7 +24,7 @@ _LAST_LINE_ENDS = re.compile(
 
 def find_private_keys(reading: Reading) -> Iterator[Span]:
     text, reach = reading.text, 0
-    for place in positions(reading.lower, [rb"private[ -](?:key|lines)", *_BARE_CUES]):
+    for place in reading.cues["private-key"]:
         armour = _ARMOUR.match(text, place)
         is_end = armour is not None and "END " in text[max(0, place - 16) : place]
         if place < reach or not (armour or _BARE_START.match(text, place)):

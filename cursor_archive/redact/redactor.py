@@ -1,16 +1,17 @@
-"""Scans all the strings of a session as one text, and puts markers in place of what is found."""
+"""Scans all the strings of a session together, and puts markers in place of what is found."""
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from cursor_archive.errors import RedactionError
 from cursor_archive.options import Options
 from cursor_archive.redact.assignments import spans_of_value
+from cursor_archive.redact.escapes import Reading, readings
 from cursor_archive.redact.names import classify
-from cursor_archive.redact.scan import scan
+from cursor_archive.redact.scan import Scan
 from cursor_archive.redact.secret_files import Region, find_in_region
 from cursor_archive.redact.settings import Settings
 from cursor_archive.redact.spans import SEPARATOR, Span, apply, hide_markers, settle, without_signals
@@ -20,6 +21,7 @@ from cursor_archive.redact.walk import ANYWHERE, Place, map_strings
 Value = TypeVar("Value")
 
 _MOST_ROUNDS = 5
+_BATCH_LENGTH = 2_000_000
 
 
 class Finding(NamedTuple):
@@ -38,13 +40,15 @@ class Redactor:
 
     def redact(self, value: Value) -> tuple[Value, Counter[str]]:
         """A session, a text or any structure of texts, and how much of each kind was taken out."""
-        strings: dict[tuple[str, Place], str] = {}
-        map_strings(value, lambda text, place: strings.setdefault((text, place), text))
-        places, counts = list(strings), Counter[str]()
-        for index, spans in self._spans_by_text(places).items():
-            strings[places[index]] = apply(places[index][0], spans)
+        seen: dict[tuple[str, Place], None] = {}
+        map_strings(value, lambda text, place: seen.setdefault((text, place)) or text)
+        texts, counts, changed = list(seen), Counter[str](), {}
+        for index, spans in self._spans_by_text(texts).items():
+            changed[texts[index]] = apply(texts[index][0], spans)
             counts.update(span.kind for span in spans)
-        return (map_strings(value, lambda text, place: strings[text, place]) if counts else value), counts
+        if changed:
+            value = map_strings(value, lambda text, place: changed.get((text, place), text))
+        return value, counts
 
     def scrub(self, value: Value) -> tuple[Value, Counter[str]]:
         """Redact until a scan finds nothing, since a marker can change how its neighbours read."""
@@ -71,25 +75,55 @@ class Redactor:
     def _spans_by_text(self, texts: list[tuple[str, Place]]) -> dict[int, list[Span]]:
         if self._settings is None:
             return {}
-        starts = list(accumulate((len(text) + len(SEPARATOR) for text, _ in texts), initial=0))
-        whole = hide_markers(SEPARATOR.join(without_signals(text) for text, _ in texts))
+        scan, batches = Scan(self._settings), list(_batches(texts))
+        by_text: dict[int, list[Span]] = {}
         try:
-            known = [
-                span
-                for (text, place), start in zip(texts, starts, strict=False)
-                if place is not ANYWHERE
-                for span in _known_by_place(whole, start, start + len(text), place)
+            firsts = [
+                scan.first_look(layers := batch.layers(), batch.known(layers[0].text)) for batch in batches
             ]
-            spans = scan(whole, self._settings, known)
+            # The last batch is still at hand, and most sessions have no other.
+            for batch, first in reversed(list(zip(batches, firsts, strict=True))):
+                layers = layers if batch is batches[-1] else batch.layers()
+                for index, span in batch.located(settle([*first, *scan.second_look(layers)], layers[0].text)):
+                    by_text.setdefault(index, []).append(span)
         except Exception as error:
             # Its message could quote what it failed on.
             raise RedactionError(f"the secret scanner failed ({type(error).__name__})") from None
-        by_text: dict[int, list[Span]] = {}
-        for span in spans:
-            index = bisect_right(starts, span.start) - 1
-            moved = span._replace(start=span.start - starts[index], end=span.end - starts[index])
-            by_text.setdefault(index, []).append(moved)
         return by_text
+
+
+@dataclass(slots=True)
+class _Batch:
+    """Texts that are scanned as one, since a scan costs as much to start as to run on a short text."""
+
+    first_index: int
+    texts: list[tuple[str, Place]] = field(default_factory=list)
+    starts: list[int] = field(default_factory=lambda: [0])
+
+    def layers(self) -> list[Reading]:
+        return list(readings(hide_markers(SEPARATOR.join(without_signals(text) for text, _ in self.texts))))
+
+    def known(self, whole: str) -> Iterator[Span]:
+        for (text, place), start in zip(self.texts, self.starts, strict=False):
+            if place is not ANYWHERE:
+                yield from _known_by_place(whole, start, start + len(text), place)
+
+    def located(self, spans: Iterable[Span]) -> Iterator[tuple[int, Span]]:
+        for span in spans:
+            index = bisect_right(self.starts, span.start) - 1
+            start = self.starts[index]
+            yield self.first_index + index, span._replace(start=span.start - start, end=span.end - start)
+
+
+def _batches(texts: list[tuple[str, Place]]) -> Iterator[_Batch]:
+    batch = _Batch(0)
+    for index, (text, place) in enumerate(texts):
+        if batch.starts[-1] > _BATCH_LENGTH:
+            yield batch
+            batch = _Batch(index)
+        batch.texts.append((text, place))
+        batch.starts.append(batch.starts[-1] + len(text) + len(SEPARATOR))
+    yield batch
 
 
 def _known_by_place(text: str, start: int, end: int, place: Place) -> Iterator[Span]:

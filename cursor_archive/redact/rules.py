@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 
 import yaml
 
+PHRASE = "phrase "
+
 _VALUE = r"""(?:"(?P<double>[^"\n]{1,500})"|'(?P<single>[^'\n]{1,500})'|(?P<bare>[^\s"'`-][^\s"'`]{0,500}))"""
+_ENDS_A_NAME = " \t=:\"'`_*<>[](?"
 
 
 class Vocabulary(NamedTuple):
@@ -25,10 +28,17 @@ def vocabulary() -> Vocabulary:
 
 
 @cache
-def phrases() -> list[tuple[bytes, re.Pattern[str]]]:
-    return [
-        (rule["cue"].encode(), re.compile(rule["pattern"].replace("VALUE", _VALUE), re.MULTILINE))
-        for rule in _rules()["phrases"]
+def phrase(cue: str) -> re.Pattern[str]:
+    pattern = next(rule["pattern"] for rule in _rules()["phrases"] if rule["cue"] == cue)
+    return re.compile(pattern.replace("VALUE", _VALUE), re.MULTILINE)
+
+
+def cues() -> list[tuple[str, str]]:
+    """Each with the name of what it is a cue for."""
+    listed = [(cue, name) for name, its in _rules()["cues"].items() for cue in its]
+    spelled = [(cue.replace("~", end), name) for cue, name in listed for end in _ENDS_A_NAME]
+    return list(dict.fromkeys(spelled)) + [
+        (rule["cue"], PHRASE + rule["cue"]) for rule in _rules()["phrases"]
     ]
 
 

@@ -1,5 +1,19 @@
 # What the rules know, apart from tokens with a shape of their own (vendor_rules.yml).
 
+# Text in lower case, one of which stands wherever a kind of rule applies. A short word is a cue only
+# with one of the signs that can end a name, which `~` stands for. Any sign beyond ASCII is `?`.
+cues:
+  name: [pass, pwd, pw~, psw~, psk~, secret, token, key, auth~, authorization, cred, cookie, salt, pepper,
+    jwt, bearer, sessid, sessionid, session_id, mnemonic, sig~, signature, pin~, pincode, pat~, phrase]
+  url: ["://"]
+  bearer: ["bearer "]
+  private-key: [private key, private-lines, mii, migh, migk, migt, mhccaqee, mc4caqaw, b3blbnnzac1r]
+  home: [users/, 'users\', home/, 'home\', documents and settings]
+  root: [/root/]
+  slug: [users-, home-]
+  address: ["@"]
+  file: ["+++ ", "```", "**file:** ", "<summary>? ", "cat ", "type .", "get-content "]
+
 # Passwords known by the command or call around them. `cue` is looked for first, in lower case, and the
 # pattern is then tried on that line. VALUE stands for a quoted or a bare argument.
 phrases:

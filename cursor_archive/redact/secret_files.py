@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cursor_archive.redact.cues import line_start
+from cursor_archive.redact.escapes import Reading
 from cursor_archive.redact.file_names import Secrecy, secrecy_of_output, secrecy_of_path, writes_secret_file
 from cursor_archive.redact.names import classify
 from cursor_archive.redact.shapes import is_random
@@ -40,7 +41,6 @@ _SHOWS_A_FILE = re.compile(
     r"|\*\*File:\*\* `(?P<block>[^`\n]{1,500})`|<summary>📎 [\w ]+: (?P<folded>[^<\n(]{1,500})"
     r"|(?P<command>(?:cat|type|Get-Content) [^\n]{1,200})\n"
 )
-_SIGNS = ("+++ ", "```", "**File:** ", "<summary>📎", "cat ", "type .", "Get-Content ")
 _FENCE_OR_END = re.compile(r"^(?:(`{3,})[^\n`]*\n|</details>|\*\*File:\*\*|\x01)", re.MULTILINE)
 _DIFF_END = re.compile(r"^(?:diff --git|--- [a/]|```|\x01)", re.MULTILINE)
 _OUTPUT_END = re.compile(r"^(?:```|\x01|\S{0,80} ?[$%>] )", re.MULTILINE)
@@ -105,21 +105,14 @@ def _is_credential(value: str, name: str) -> bool:
     )
 
 
-def regions_in(text: str) -> Iterator[Region]:
+def regions_in(reading: Reading) -> Iterator[Region]:
     """Diffs, pasted terminals, and the blocks of a page that was written under other rules."""
-    reach = 0
-    for place in sorted(place for sign in _SIGNS for place in _places(text, sign)):
+    text, reach = reading.text, 0
+    for place in reading.cues["file"]:
         if place >= reach and (shown := _SHOWS_A_FILE.match(text, place)):
             regions = list(_regions_after(text, shown))
             reach = max([reach, *(region.end for region in regions)])
             yield from regions
-
-
-def _places(text: str, sign: str) -> Iterator[int]:
-    place = text.find(sign)
-    while place >= 0:
-        yield place
-        place = text.find(sign, place + len(sign))
 
 
 def _regions_after(text: str, shown: re.Match[str]) -> Iterator[Region]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from cursor_archive.redact.cues import places_of
 from cursor_archive.redact.names import Demand, Name
 from cursor_archive.redact.rules import vocabulary
 from cursor_archive.redact.spans import Span
@@ -16,7 +17,9 @@ _VERB = (
 )
 _CHINESE_VERB = r"[^\W\x00-\x7f]{0,8}?(?:[是为為成]|[:：=]) ?[:：]?\s{0,4}"
 _CLOSING = re.compile(r"""["'`*)]{0,3}""")
-_BESIDE = re.compile(rf" (?:for|of|on|to)(?: [^\s:]{{1,40}}){{1,5}} ?:\s{{1,4}}| ?{_CHINESE_VERB}| [-–—]+>? | \(?")
+_BESIDE = re.compile(
+    rf" (?:for|of|on|to)(?: [^\s:]{{1,40}}){{1,5}} ?:\s{{1,4}}| ?{_CHINESE_VERB}| [-–—]+>? | \(?"
+)
 _TOLD = re.compile(rf"(?:(?: [^\s.,;=(]\S{{0,40}}){{0,6}}? |(?=[’']))(?:{_VERB})", re.IGNORECASE)
 _IN_QUOTES = re.compile(
     r"""(?:\*\*)?(?:["'`“‘「『【]|\*\*)([^\n"'`”’」』】\x01]{1,500}?)(?:["'`”’」』】]|\*\*)"""
@@ -47,7 +50,9 @@ def told_after(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
     for _ in range(3):
         if not (link := _TOLD.match(text, position)):
             return
-        is_owned = name.kind == "password" and " is" in link[0] and _OWNED.search(text, max(0, start - 40), start)
+        is_owned = (
+            name.kind == "password" and " is" in link[0] and _OWNED.search(text, max(0, start - 40), start)
+        )
         if span := _value_at(text, link.end(), name, is_told=True, is_owned=bool(is_owned)):
             yield span
             return
@@ -55,9 +60,8 @@ def told_after(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
 
 
 def find_told_in_chinese(text: str) -> Iterator[Span]:
-    if text.isascii() or not any(sign in text for sign in _CHINESE_SIGNS):
-        return
-    for word in _CHINESE.finditer(text):
+    places = [] if text.isascii() else [place for sign in _CHINESE_SIGNS for place in places_of(text, sign)]
+    for word in filter(None, (_CHINESE.match(text, place) for place in places)):
         name = _PASSWORD if word[0][-1] in "码碼令" else _KEY
         if link := _CHINESE_LINK.match(text, word.end()):
             is_told = link[0].rstrip(" :：\n").endswith(tuple("是为為成"))

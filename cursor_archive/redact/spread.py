@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from cursor_archive.redact.cues import places_of
 from cursor_archive.redact.spans import Span
 
 SHORTEST = 8
@@ -24,11 +25,7 @@ def find_again(text: str, kinds: Mapping[str, str]) -> Iterator[Span]:
 
 
 def _by_value(text: str, values: Mapping[str, str]) -> Iterator[tuple[int, str]]:
-    for value in values:
-        start = text.find(value)
-        while start >= 0:
-            yield start, value
-            start = text.find(value, start + len(value))
+    return ((start, value) for value in values for start in places_of(text, value))
 
 
 def _by_word(text: str, values: Mapping[str, str]) -> Iterator[tuple[int, str]]:

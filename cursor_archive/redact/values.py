@@ -84,9 +84,9 @@ def is_mixed(value: str) -> bool:
     """Letters with digits or signs, or letters that spell nothing."""
     if _CJK.search(value):
         return False
-    return bool(_LETTER.search(value) and (_DIGIT.search(value) or _SIGN.search(value.rstrip("?")))) or is_random(
-        value, 10
-    )
+    return bool(
+        _LETTER.search(value) and (_DIGIT.search(value) or _SIGN.search(value.rstrip("?")))
+    ) or is_random(value, 10)
 
 
 def spreads(value: str) -> bool:
@@ -118,7 +118,9 @@ def _is_code(value: str) -> bool:
     if rest and rest not in ("!", "?") and rest[0] not in ",;)]}:=":
         return False
     if re.search(r"\.|::|->", chain):
-        return not re.search(r"\d\d$|\d{3}", chain) and (is_wordy(chain) or not is_random(chain, 16) or "_" in chain)
+        return not re.search(r"\d\d$|\d{3}", chain) and (
+            is_wordy(chain) or not is_random(chain, 16) or "_" in chain
+        )
     words = words_of(chain)
     if len(words) > 1 and len(words[-1]) == 1:
         words.pop()

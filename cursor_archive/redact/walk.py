@@ -1,6 +1,7 @@
 """Visits every string of a session, whatever fields the model has, and says what surrounds it."""
 
 import dataclasses
+import operator
 from collections.abc import Callable
 from datetime import date, timedelta
 from enum import Enum
@@ -47,6 +48,10 @@ def map_strings(value: Value, visit: Visit) -> Value:
 
 
 def _map(value: Any, place: Place, visit: Visit) -> Any:
+    if type(value) is str:
+        return visit(value, place)
+    if hasattr(value, "__dataclass_fields__"):
+        return _map_fields(value, place, visit)
     if isinstance(value, _TEXTLESS):
         return value
     if isinstance(value, str):
@@ -57,8 +62,7 @@ def _map(value: Any, place: Place, visit: Visit) -> Any:
         return _map_items(value, place, visit)
     if isinstance(value, dict):
         return _map_dict(value, place, visit)
-    # Anything but a dataclass raises here: a type that we cannot look into is not let through.
-    return _map_fields(value, place, visit)
+    raise TypeError(f"{type(value).__name__} cannot be looked into, so it is not let through")
 
 
 def _map_number(number: int, place: Place, visit: Visit) -> int | str:
@@ -76,7 +80,7 @@ def _map_items(items: Any, place: Place, visit: Visit) -> Any:
         named = _named(place, str(previous)) if follows_name else place
         mapped.append(_map(item, named, visit))
         previous = item
-    return type(items)(mapped)
+    return items if all(map(operator.is_, mapped, items)) else type(items)(mapped)
 
 
 def _map_dict(record: dict[Any, Any], place: Place, visit: Visit) -> dict[Any, Any]:
@@ -106,10 +110,8 @@ def _map_fields(value: Any, place: Place, visit: Visit) -> Any:
     changes = {}
     for name in _published_fields(value.__class__):
         old = getattr(value, name)
-        if old is not None and (new := _map(old, secret_fields.get(name, ANYWHERE), visit)) is not old:
-            unchanged = type(new) is list and all(a is b for a, b in zip(new, old, strict=True))
-            if not unchanged:
-                changes[name] = new
+        if old and (new := _map(old, secret_fields.get(name, ANYWHERE), visit)) is not old:
+            changes[name] = new
     return dataclasses.replace(value, **changes) if changes else value
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mkdocs.structure.files import File, Files
 
-from cursor_archive.archive.page_file import open_page
+from cursor_archive.archive.page_file import page_at
 
 # Also what editors and merges leave beside a page, such as `….md.orig`, and its folder of pictures.
 _NAMED_LIKE_A_PAGE = re.compile(r"(?:\d{4}-\d\d-\d\d|undated)-[0-9a-f]{12}[._]")
@@ -33,4 +33,4 @@ def _belongs_to_an_archive(file: File, docs_dir: Path, archive: Path) -> bool:
     if _BESIDE_A_PAGE.search(file.src_uri) and is_in_archive(file, archive):
         return True
     path = docs_dir / file.src_uri
-    return file.is_documentation_page() and path.is_file() and open_page(docs_dir, path) is not None
+    return file.is_documentation_page() and path.is_file() and page_at(docs_dir, path) is not None

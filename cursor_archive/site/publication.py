@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from cursor_archive.archive.catalog import published_sessions
 from cursor_archive.options import Options
-from cursor_archive.redact import gate
+from cursor_archive.redact.gate import enforce
 from cursor_archive.site import search, wording
 from cursor_archive.site.addresses import FILES, HOME, SEARCH, STATS, Addresses
 from cursor_archive.site.bodies import Bodies
@@ -23,6 +23,7 @@ from cursor_archive.site.views.session import session_views
 from cursor_archive.site.views.stats import stats_view
 from cursor_archive.site.views.view import View
 
+_BODY = "<ca-body>"
 _NAV = {
     HOME: "Recent",
     **{grouping.route: f"{grouping.noun}s" for grouping in groups.GROUPINGS},
@@ -36,7 +37,7 @@ def read_archive(options: Options, bodies: Bodies) -> list[Record]:
     """Raises GateError before anything of a page that holds a secret is rendered or cached."""
     sessions = published_sessions(Path(options.archive), options.show_revisions)
     paths = [page.path for session in sessions for page in session.parts]
-    gate.enforce(paths, options)
+    enforce(paths, options)
     return make_records(sessions, bodies.prepare(paths), options.timezone)
 
 
@@ -75,10 +76,13 @@ class Publication:
             "root": self.addresses.root(view.route),
             "link": partial(self._link, view.route),
         }
-        if view.part:
-            values["body"] = Markup(self._references.resolve(self._bodies.html(view.part.path), view.part))
-            values["download"] = f"{values['root']}{quote(view.route)}.md"
-        return _templates().get_template(view.template).render(values)
+        template = _templates().get_template(view.template)
+        if not view.part:
+            return template.render(values)
+        values |= {"body": Markup(_BODY), "download": f"{values['root']}{quote(view.route)}.md"}
+        # Each level of template would copy the body again.
+        body = self._references.resolve(self._bodies.html(view.part.path), view.part)
+        return template.render(values).replace(_BODY, body, 1)
 
     def _link(self, start: str, route: str, anchor: str = "") -> str:
         return self.addresses.between(start, route) + (f"#{anchor}" if anchor else "")

@@ -64,7 +64,10 @@ def strings(value: object) -> list[str]:
 
 def text(*candidates: object) -> str | None:
     """The first that is a string and not empty."""
-    return next((value for value in candidates if isinstance(value, str) and value), None)
+    for value in candidates:
+        if value and isinstance(value, str):
+            return value
+    return None
 
 
 def number(value: object) -> float | None:

@@ -27,6 +27,8 @@ _STOCK_EXTENSIONS = [
 def main(stores: tuple[Path, ...], stock: bool, peer: str | None) -> None:
     """Measure each of STORES, a User folder or its state.vscdb, and compare later ones with the first."""
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    # An installed package has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     first: dict[str, Cost] = {}
     for path in stores:
         with tempfile.TemporaryDirectory() as folder:
