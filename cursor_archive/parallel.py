@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from cursor_archive.errors import WorkerError
@@ -23,14 +24,37 @@ _work_of_this_process: Callable[[Any], Any]
 
 def map_in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
     """Yield `work(item)` in order. `work` is pickled once per process, so it can keep costly state."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    workers = min(cores, len(items) * 2 // _POOL_PAYS_FROM, 32)
+    workers = _workers_for(len(items))
     if workers < 2:
         yield from map(work, items)
         return
+    with _pool(workers, work) as pool:
+        yield from pool.map(_run, items, chunksize=min(8, max(1, len(items) // (workers * 16))))
+
+
+@contextmanager
+def alongside(work: Callable[[Sequence[Item]], None], items: Sequence[Item]) -> Iterator[None]:
+    """Have `work(items)` done by the end of the block; meanwhile, if a process for it pays."""
+    if _workers_for(len(items) // 4) < 2:
+        yield
+        work(items)
+        return
+    with _pool(1, work) as pool:
+        done = pool.submit(_run, items)
+        yield
+        done.result()
+
+
+def _workers_for(count: int) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, count * 2 // _POOL_PAYS_FROM, 32)
+
+
+@contextmanager
+def _pool(workers: int, work: Callable[[Any], Any]) -> Iterator[ProcessPoolExecutor]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (work,))
     try:
-        yield from pool.map(_run, items, chunksize=min(8, max(1, len(items) // (workers * 16))))
+        yield pool
     except BrokenProcessPool:
         raise WorkerError("a worker process was killed, perhaps for lack of memory; run this again") from None
     finally:

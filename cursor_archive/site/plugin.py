@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -43,6 +43,7 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         self._dirty = False
         self._exported: Options | None = None
         self._scratch: TemporaryDirectory[str] | None = None
+        self._indexing = ExitStack()
 
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
@@ -113,6 +114,7 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
                 File.generated(config, self._uri(uri), content=data) for uri, data in theme.assets().items()
             ]
             self._add_files(files, [page.file for page in pages.values()] + assets)
+            self._indexing.enter_context(self._publication.indexing(Path(config.site_dir, self._folder)))
         return files
 
     def _uri(self, path: str) -> str:
@@ -165,9 +167,14 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         with _as_plugin_errors():
             self._publication.write_files(Path(config.site_dir, self._folder))
+            self._indexing.close()
             if not self._dirty:
                 site_dir.mark_as_ours(Path(config.site_dir))
         del self._publication, self._nav_pages, self._settings
+
+    def on_build_error(self, *, error: Exception) -> None:
+        with suppress(Exception):
+            self._indexing.__exit__(type(error), error, None)
 
     def on_serve(
         self, server: LiveReloadServer, *, config: MkDocsConfig, builder: Callable[..., Any]

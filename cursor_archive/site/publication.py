@@ -1,6 +1,7 @@
 """All that is published of an archive, as pages and files. The plugin hands it to MkDocs."""
 
 import shutil
+from contextlib import AbstractContextManager
 from functools import cache, partial
 from pathlib import Path
 from urllib.parse import quote
@@ -10,6 +11,7 @@ from markupsafe import Markup
 
 from cursor_archive.archive.catalog import published_sessions
 from cursor_archive.options import Options
+from cursor_archive.parallel import alongside
 from cursor_archive.redact.gate import enforce
 from cursor_archive.site import search, wording
 from cursor_archive.site.addresses import FILES, HOME, SEARCH, STATS, Addresses
@@ -88,7 +90,7 @@ class Publication:
         return self.addresses.between(start, route) + (f"#{anchor}" if anchor else "")
 
     def write_files(self, folder: Path) -> None:
-        """Everything but the pages. Call it after them, as they decide which pictures are shown."""
+        """Call it after the pages are written, as they decide which pictures are shown."""
         for part in (part for record in self._records for part in record.parts):
             shutil.copyfile(part.path, _with_folder(folder / f"{part.route}.md"))
         for picture in self._references.pictures:
@@ -96,7 +98,11 @@ class Publication:
         _with_folder(folder / PATHS_SCRIPT).write_bytes(
             self._file_index.paths_script(self.addresses).encode()
         )
-        search.write_index(map(self._document, self._records), folder, self._options)
+
+    def indexing(self, folder: Path) -> AbstractContextManager[None]:
+        """The search index is written by the end of the block, in which the pages can be."""
+        write = partial(search.write_index, folder=folder, options=self._options)
+        return alongside(write, list(map(self._document, self._records)))
 
     def _document(self, record: Record) -> search.Document:
         return search.Document(

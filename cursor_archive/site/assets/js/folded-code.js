@@ -1,0 +1,26 @@
+// The theme measures each code block to give it a copy button, which lays out a long page hundreds of
+// times. So folded blocks step aside while it starts, and get the same button from here.
+(() => {
+  const blocks = [...document.querySelectorAll(".ca-transcript details:not([open]) pre > code")];
+  const places = blocks.map((code) => code.parentElement);
+  for (const code of blocks) code.remove();
+
+  function copyButton(pre) {
+    const button = Object.assign(document.createElement("button"), {
+      className: "md-code__button",
+      title: "Copy to clipboard",
+    });
+    Object.assign(button.dataset, { mdType: "copy", clipboardTarget: `#${pre.id} > code` });
+    const holder = Object.assign(document.createElement("nav"), { className: "md-code__nav" });
+    holder.append(button);
+    return holder;
+  }
+
+  addEventListener("load", () => {
+    places.forEach((pre, index) => {
+      pre.id = `__folded_${index}`;
+      blocks[index].tabIndex = 0;
+      pre.append(copyButton(pre), blocks[index]);
+    });
+  });
+})();
