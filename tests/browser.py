@@ -52,8 +52,8 @@ class Tab:
         return [url for url in self.requests if not _is_local(url)]
 
     def assert_clean(self):
-        assert self.errors == []
-        assert self.outside_requests == []
+        assert self.errors == [], self.errors
+        assert self.outside_requests == [], self.outside_requests
 
     def serious_axe_findings(self):
         violations = Axe().run(self.page).response["violations"]

@@ -1,10 +1,12 @@
 """Runs the product as its users do, and reads what it wrote."""
 
+import base64
 import json
 import os
 import re
 import subprocess
 import sys
+import zlib
 
 from click.testing import CliRunner
 
@@ -99,3 +101,10 @@ class Page:
 
     def add_keys(self, lines):
         self.edit("format: 1\n", f"format: 1\n{lines}\n")
+
+
+def index_text(site):
+    """All that a site's search index holds, unpacked."""
+    scripts = (file.read_bytes() for file in sorted(site.rglob("session-search/data/*")))
+    packed = (max(re.findall(rb"[\w+/=]+", script), key=len) for script in scripts)
+    return "\n".join(zlib.decompress(base64.b64decode(data)).decode() for data in packed)

@@ -48,7 +48,7 @@ class Store:
     def put_all(self, rows, table="cursorDiskKV"):
         _insert(self.path, table, rows)
 
-    def chat(self, name, *bubbles, folder="/srv/shop", paged=False, **fields):
+    def chat(self, name, /, *bubbles, folder="/srv/shop", paged=False, **fields):
         """Write a session, or write it again. A bubble's id is its position unless it has one."""
         bubbles = [{"bubbleId": f"b{index}", **bubble} for index, bubble in enumerate(bubbles)]
         headers = [{"bubbleId": bubble["bubbleId"], "type": bubble["type"]} for bubble in bubbles]

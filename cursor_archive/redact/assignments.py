@@ -117,7 +117,11 @@ def _values(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
     if how == "sign" and text.startswith("[", at):
         yield from _listed(text, at, name)
     is_alone = _LINE_OPENING.fullmatch(opening) is not None
-    if how == "sign" and is_alone and (below := _NEXT_LINES.match(text, at)):
+    if (
+        how in ("sign", "typed")
+        and (is_alone or "=" in operator[0])
+        and (below := _NEXT_LINES.match(text, at))
+    ):
         yield from _below(text, below, name)
     elif name.kind == "cookie" and (cookies := _COOKIES.match(text, at)):
         yield from spans_of_value(text, at, cookies.end(), name, Form.LITERAL)

@@ -8,7 +8,8 @@ import pytest
 
 from cursor_archive.errors import SiteError
 from cursor_archive.options import Options
-from cursor_archive.site.search import FOLDER, Document, Part, index_text, shards, words, write_index
+from cursor_archive.site.search import FOLDER, Document, Part, shards, words, write_index
+from tests.running import index_text
 from tests.search.support import build, edit, prompt, read, reply, search_url, session, write_pages
 
 

@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from cursor_archive.site.search.data_files import index_text
 from cursor_archive.site.search.documents import FOLDER, Document, Part
 from cursor_archive.site.search.index import write_index
 
 TEMPLATES = Path(__file__).parent / "templates"
 
-__all__ = ["FOLDER", "TEMPLATES", "Document", "Part", "index_text", "write_index"]
+__all__ = ["FOLDER", "TEMPLATES", "Document", "Part", "write_index"]

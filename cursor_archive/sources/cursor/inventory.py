@@ -25,6 +25,7 @@ from cursor_archive.sources.values import integer, moment, record, strings, text
 _HEADER_TABLE = "composerHeaders"
 _HEADER_COLUMNS = ("composerId", "workspaceId", "createdAt", "lastUpdatedAt", "isArchived", "isSubagent")
 _PANE_SESSION = re.compile(rb'workbench\.panel\.aichat\.view\.([^"\\]+)')
+_KIND_OF_ROW = re.compile(r"[A-Za-z]{1,40}\d?")
 _MESSAGE_LISTS = ("fullConversationHeadersOnly", "conversation", "headerLog", "conversationState")
 _NOT_MESSAGES = frozenset(
     """agentKv bubbleId checkpointId codeBlockDiff codeBlockPartialInlineDiffFates composerConvHeaders
@@ -136,7 +137,9 @@ class Inventory:
 
     def _add_composers(self, store: RowStore, rows: Rows) -> None:
         rank = Rank.DUMP if isinstance(store, Dump) else Rank.GLOBAL
-        unknown = [name for name in rows.groups("") if name not in _NOT_MESSAGES and name.isalpha()]
+        unknown = [
+            name for name in rows.groups("") if name not in _NOT_MESSAGES and _KIND_OF_ROW.fullmatch(name)
+        ]
         ids = dict.fromkeys([*rows.names(COMPOSERS), *rows.groups(BUBBLES)])
         for session_id in ids:
             found = self.sessions[session_id]

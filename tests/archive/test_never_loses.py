@@ -1,0 +1,196 @@
+"""The decision table, from a store that changes between exports."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from cursor_archive.pages import page as page_module
+from tests.running import Page, cli, files_in
+from tests.stores import answered, asked, call, reply, user, write_transcript
+
+READ = {"targetFile": "a.py"}
+
+
+def revisions(archive):
+    return [Page(path) for path in sorted(archive.path.rglob("*.r*.md"))]
+
+
+def test_a_rerun_writes_only_what_changed(store, archive):
+    store.chat("a", user("Hi"), reply("Half")).chat("b", user("Ho"))
+    archive.export(store.folder)
+    untouched = archive.pages()["b"].path.stat()
+    store.put("bubbleId:a:b1", reply("Half and more"))
+    report = archive.export(store.folder)
+    assert (report["written"], report["unchanged"], revisions(archive)) == (1, 1, [])
+    assert "Half and more" in archive.pages()["a"].body
+    assert archive.pages()["b"].path.stat().st_mtime_ns == untouched.st_mtime_ns
+
+
+def test_a_renamed_chat_keeps_its_path_and_author_and_a_moved_page_is_found(store, archive):
+    archive.export(store.chat("s", user("Hi"), name="Old").folder, "--author", "Ann")
+    moved = archive.only().path.rename(archive.path / "mine.md")
+    archive.export(store.chat("s", user("Hi"), name="New", folder="/srv/other").folder, "--author", "Bo")
+    page = archive.only()
+    assert (page.path, page.meta["title"], page.meta["author"]) == (moved, "New", "Ann")
+
+
+def test_changed_options_and_rules_take_effect_and_are_no_rewind(store, archive):
+    store.chat(
+        "s",
+        user("For Heron"),
+        reply("", thinking={"text": "Hmm"}),
+        call("read_file", READ, {"contents": "x"}),
+    )
+    archive.export(store.folder)
+    assert (
+        archive.export(store.folder, tools="none", include_thinking=False, redact_words=["heron"])["written"]
+        == 1
+    )
+    assert not [
+        text for text in ("Heron", "Hmm", "Read file") if text in archive.only().path.read_text("utf-8")
+    ]
+    assert (archive.export(store.folder)["written"], revisions(archive)) == (1, [])
+
+
+def test_a_deleted_session_stays(store, archive):
+    archive.export(store.chat("s", user("Hi")).folder)
+    before = files_in(archive.path)
+    store.delete("s")
+    archive.export(store.folder)
+    assert files_in(archive.path) == before
+
+
+@pytest.mark.parametrize("loss", ["rewind", "clean-up", "only a transcript"])
+def test_the_fuller_page_is_kept_and_then_superseded(tmp_path, store, archive, loss):
+    whole = [user("One"), call("read_file", READ, {"contents": "precious"}), reply("Two")]
+    archive.export(store.chat("s", *whole).folder)
+    before = files_in(archive.path)
+
+    def lose(*new):
+        store.delete("s")
+        if loss == "only a transcript":
+            write_transcript(tmp_path / ".cursor", "s", asked("One"), answered("Two"), *map(asked, new))
+        else:
+            left = whole[:1] if loss == "rewind" else [whole[0], call("read_file", READ, {}), whole[2]]
+            store.chat("s", *left, *(user(text, bubbleId="new") for text in new))
+        return archive.export(store.folder, *tmp_path.glob(".cursor"))
+
+    assert (lose()["kept"], files_in(archive.path)) == (1, before)
+    assert (lose("Three")["superseded"], lose("Three")["unchanged"]) == (1, 1)
+    (revision,) = revisions(archive)
+    assert ("precious" in revision.body, revision.meta["superseded"], "Three" in archive.only().body) == (
+        True,
+        True,
+        True,
+    )
+    archive.build()
+    assert not [path for path, data in files_in(archive.site).items() if b"precious" in data]
+    archive.build(show_revisions=True)
+    assert "precious" in archive.html(revision).read_text("utf-8")
+
+
+def test_a_prompt_rewritten_in_a_transcript_is_a_rewind(tmp_path, archive):
+    archive.export(write_transcript(tmp_path / "c", "s", asked("the first question"), answered("Yes")))
+    report = archive.export(
+        write_transcript(tmp_path / "c", "s", asked("the other question"), answered("No"))
+    )
+    assert (report["superseded"], "first question" in revisions(archive)[0].body) == (1, True)
+
+
+def test_a_hand_edit_is_never_overwritten_or_outflanked(store, archive):
+    archive.export(store.chat("s", user("Hi"), reply("Sensitive")).folder)
+    page = archive.only()
+    page.edit("Sensitive", "Gone")
+    before = files_in(archive.path)
+    store.chat("s", user("Hi"), reply("Sensitive"), user("More"))
+    cli("scrub", "--archive", archive.path)
+    said = cli("export", store.folder, "--archive", archive.path).output
+    assert (page.path.name in said, "delete it and export again" in said, files_in(archive.path)) == (
+        True,
+        True,
+        before,
+    )
+    page.path.unlink()
+    archive.export(store.folder)
+    assert "More" in archive.only().body
+
+
+def test_added_keys_survive_and_line_ends_are_no_edit(store, archive):
+    archive.export(store.chat("s", user("Hi")).folder)
+    page = archive.only()
+    page.add_keys("tags: [billing]\ndraft: true")
+    page.path.write_bytes(page.path.read_bytes().replace(b"\n", b"\r\n"))
+    assert archive.export(store.folder)["unchanged"] == 1
+    archive.export(store.chat("s", user("Hi"), reply("Ho")).folder)
+    assert (archive.only().meta["tags"], archive.only().meta["draft"], "Ho" in archive.only().body) == (
+        ["billing"],
+        True,
+        True,
+    )
+
+
+def test_appending_rewrites_only_the_last_part_and_the_totals(store, archive, monkeypatch):
+    monkeypatch.setattr(page_module, "PART_BYTES", 1000)
+    turns = [user("word " * 120)] * 4
+    archive.export(store.chat("s", *turns).folder)
+    before = files_in(archive.path)
+    archive.export(store.chat("s", *turns, user("Last")).folder)
+    changed = sorted(
+        path.name.partition(".")[2] for path, data in files_in(archive.path).items() if data != before[path]
+    )
+    assert (len(before), changed) == (4, ["md", "p4.md"])
+
+
+def test_files_that_are_not_ours_are_never_touched(store, archive):
+    archive.export(store.chat("s", user("Hi")).folder)
+    archive.only().path.write_text("My own notes")
+    (archive.path / "notes.md").write_text("---\nid: s\n---\nMine")
+    before = files_in(archive.path)
+    assert (archive.export(store.folder)["held"], files_in(archive.path)) == (1, before)
+
+
+def test_a_newer_format_is_refused_by_name(store, archive):
+    archive.export(store.chat("s", user("Hi")).folder)
+    page = archive.only()
+    page.edit("format: 1", "format: 2")
+    before = files_in(archive.path)
+    said = cli(
+        "export", store.chat("s", user("Hi"), reply("Ho")).folder, "--archive", archive.path, status=1
+    ).output
+    assert (page.path.name in said, "format 2" in said, files_in(archive.path)) == (True, True, before)
+    assert page.path.name in archive.build(status=2)
+
+
+def format_1_sessions(store):
+    """What `format-1` was exported from, before the prompt "Rewound" was taken back."""
+    store.chat(
+        "top",
+        user("Add a cart"),
+        call("task_v2", {"prompt": "Look"}, toolCallId="k"),
+        reply("Added"),
+        name="Cart",
+    )
+    store.chat(
+        "sub",
+        user("Look"),
+        call("read_file", READ, {"contents": "x = 1"}),
+        subagentInfo={"parentComposerId": "top", "toolCallId": "k"},
+    )
+    return store.chat("again", user("Start"), user("Retry", bubbleId="retry")).chat(
+        "removed", user("Private")
+    )
+
+
+def test_an_archive_of_format_1_is_built_and_extended(store, archive):
+    shutil.copytree(Path(__file__).with_name("format-1"), archive.path)
+    archive.build()
+    assert all(archive.html(page).is_file() for page in archive.pages().values())
+    before = archive.pages()
+    format_1_sessions(store).chat("again", user("Start"), user("Retry", bubbleId="retry"), reply("Now"))
+    report = archive.export(store.folder)
+    assert (report["held"], report["kept"], report["superseded"], report["skipped"]) == (0, 0, 0, 1)
+    assert {name: page.path for name, page in archive.pages().items()} == {
+        name: page.path for name, page in before.items()
+    }
+    assert ("Now" in archive.pages()["again"].body, "Rewound" in revisions(archive)[0].body) == (True, True)

@@ -1,0 +1,119 @@
+"""Whatever happens to an export, it leaves whole pages, and the same ones."""
+
+import os
+import random
+import subprocess
+import time
+
+import pytest
+
+from cursor_archive.archive.frontmatter import join_page, split_page
+from cursor_archive.archive.session_files import body_hash
+from tests.running import COMMAND, Archive, Page, files_in, process
+from tests.stores import reply, user
+
+
+@pytest.fixture
+def many(store):
+    for number in range(60):
+        store.chat(
+            f"s{number}",
+            user(f"Привет 你好 {number}", createdAt="2026-03-02T23:30:00Z"),
+            *[reply("word " * 400)] * 10,
+        )
+    return store.folder
+
+
+def whole_archive(tmp_path, source):
+    reference = Archive(tmp_path / "reference")
+    reference.export(source)
+    return files_in(reference.path)
+
+
+def assert_whole_pages(archive):
+    assert all(
+        page.meta["body_hash"] == body_hash(page.body) for page in map(Page, archive.path.rglob("*.md"))
+    )
+
+
+def test_a_killed_export_is_completed_by_the_next(tmp_path, many, archive):
+    with subprocess.Popen([*COMMAND, "export", many, "--archive", archive.path]) as export:
+        while export.poll() is None and not any(archive.path.rglob("*.md")):
+            time.sleep(0.002)
+        export.kill()
+    assert_whole_pages(archive)
+    archive.export(many)
+    assert files_in(archive.path) == whole_archive(tmp_path, many)
+
+
+def test_two_exports_at_once(tmp_path, many, archive):
+    exports = [subprocess.Popen([*COMMAND, "export", many, "--archive", archive.path]) for _ in range(2)]
+    assert [export.wait() for export in exports] == [0, 0]
+    assert files_in(archive.path) == whole_archive(tmp_path, many)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a limit on the size of files")
+def test_a_write_that_runs_out_of_room_leaves_the_old_page(store, archive):
+    import resource
+
+    archive.export(store.chat("s", user("Hi")).folder)
+    before = files_in(archive.path)
+    store.chat("s", user("Hi"), reply("word " * 20_000))
+    said = process(
+        *(*COMMAND, "export", store.folder, "--archive", archive.path),
+        status=2,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)),
+    )
+    assert ("cannot write" in said, "Traceback" in said, files_in(archive.path)) == (True, False, before)
+    assert archive.export(store.folder)["written"] == 1
+
+
+def test_the_same_bytes_in_any_zone_and_code_page(tmp_path, many, archive):
+    odd = {
+        "TZ": "Pacific/Kiritimati",
+        "LC_ALL": "C",
+        "PYTHONUTF8": "0",
+        "PYTHONCOERCECLOCALE": "0",
+        "PYTHONIOENCODING": "cp1252",
+    }
+    process(*COMMAND, "export", many, "--archive", archive.path, env=odd)
+    process(*COMMAND, "list", many, env=odd)
+    assert files_in(archive.path) == whole_archive(tmp_path, many)
+
+
+def test_caches_hold_no_secret_and_change_no_byte(tmp_path, store, archive, monkeypatch):
+    def build(name):
+        monkeypatch.setenv("CURSOR_ARCHIVE_CACHE", str(tmp_path / name))
+        archive.build(store.folder)
+        return files_in(archive.path), files_in(archive.site)
+
+    store.chat("a", user("DB_PASSWORD=Qx7Lm2Vt9Rk4")).chat("b", user("Ho"))
+    build("warm")
+    store.chat("b", user("Ho"), reply("More"))
+    warm = build("warm")
+    assert not [path for path, data in files_in(tmp_path / "warm").items() if b"Qx7Lm2Vt9Rk4" in data]
+    for path in archive.path.rglob("*.md"):
+        path.unlink()
+    assert build("cold") == warm
+    for path in (tmp_path / "cold").rglob("*"):
+        if path.is_file():
+            path.write_bytes(path.read_bytes()[:40])
+    assert build("cold") == warm
+
+
+@pytest.mark.parametrize(
+    "title", ["a: b", "\"quoted\" 'too'", "---", "Привет", "- [x] # {y}", "true", "1e3", "😀 &x *y"]
+)
+def test_any_title_survives_the_front_matter(store, archive, title):
+    archive.export(store.chat("s", user("Hi"), name=title).folder)
+    assert (archive.only().meta["title"], archive.only().path.name.isascii()) == (title, True)
+
+
+def test_front_matter_is_spelled_alike_with_and_without_libyaml():
+    import yaml
+
+    rng = random.Random(10)
+    for _ in range(500):
+        meta = {"title": "".join(rng.choices(" -:#'\"[{,?a1.%!", k=rng.randrange(9))), "files": ["a b", ""]}
+        page = join_page(meta, "")
+        assert (split_page(page)[0], page) == (meta, f"---\n{yaml.safe_dump(meta, sort_keys=False)}---\n\n")

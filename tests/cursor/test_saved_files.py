@@ -1,0 +1,66 @@
+"""Dumps and transcripts, as people really save them."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from tests.running import Archive, cli, files_in
+from tests.stores import answered, asked, reply, user, write_transcript
+
+BUBBLES = {
+    "bubbleId:s:z": reply('答案是 "42"; 好,\n第二行', createdAt="2026-03-02T09:00:02Z"),
+    "bubbleId:s:a/t:1\n2": user("请问这个问题的答案是什么？", createdAt="2026-03-02T09:00:01Z"),
+}
+
+
+def dump(delimiter=",", **style):
+    text = io.StringIO()
+    rows = [(key, json.dumps(value, ensure_ascii=False)) for key, value in BUBBLES.items()]
+    csv.writer(text, delimiter=delimiter, **{"lineterminator": "\n"} | style).writerows(rows)
+    return text.getvalue()
+
+
+def pages_of(tmp_path, name, data):
+    folder = tmp_path / str(len(list(tmp_path.iterdir())))
+    folder.mkdir()
+    (folder / name).write_bytes(data)
+    assert Archive(folder / "archive").export(folder / name)["warnings"] == {}
+    return files_in(folder / "archive")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"key,value\n{dump()}".encode(),
+        f"My chats\n\nKey;Value\n;\n{dump(';')};\n\n".encode(),
+        dump("\t").encode("utf-16"),
+        dump(lineterminator="\r\n", quoting=csv.QUOTE_ALL).encode("utf-8-sig"),
+        dump().rstrip().encode("gb18030"),
+    ],
+    ids=["header", "title and semicolons", "utf-16", "bom and crlf", "gb18030"],
+)
+def test_a_dump_gives_the_same_page_however_it_was_saved(tmp_path, data):
+    clean = pages_of(tmp_path, "d.csv", dump().encode())
+    (page,) = clean.values()
+    assert page.index("请问".encode(), 200) < page.index('答案是 "42"'.encode())
+    assert pages_of(tmp_path, "D.CSV", data) == clean
+
+
+def test_a_row_with_an_open_quote_does_not_swallow_the_next(tmp_path, archive):
+    (tmp_path / "d.csv").write_text('bubbleId:s:x,"{""type"": 2, ""te\n' + dump(), encoding="utf-8")
+    assert list(archive.export(tmp_path / "d.csv")["warnings"].values()) == [1]
+    assert archive.only().has_in_order("请问", "第二行")
+
+
+def test_another_table_is_refused_with_the_cause(tmp_path, archive):
+    (tmp_path / "d.csv").write_text("name,age\nAnn,3\n")
+    assert "no row of a key and then its value" in cli("export", tmp_path / "d.csv", status=2).output
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_transcript_gives_the_same_page_however_it_was_saved(tmp_path, encoding):
+    text = write_transcript(tmp_path / "x", "t", asked("Ça va?"), answered("Oui")).read_text()
+    saved = text.replace("\n", "\r\n\r\n").encode(encoding)
+    assert pages_of(tmp_path, "t.jsonl", saved) == pages_of(tmp_path, "t.jsonl", text.encode())

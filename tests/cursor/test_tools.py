@@ -1,0 +1,309 @@
+"""Every row of the tool table, from a real store to its page."""
+
+import base64
+import hashlib
+import json
+
+import pytest
+
+from tests.stores import Blobs, call, called, proto, reply, returned, user
+
+CHUNK = {"diffString": "- a\n+ b\n+ c", "linesAdded": 2, "linesRemoved": 1}
+HIT = {
+    "codeBlock": {
+        "relativeWorkspacePath": "a.py",
+        "range": {"startPosition": {"line": 7}, "endPosition": {"line": 20}},
+    }
+}
+LINES = [
+    {"lineNumber": 11, "content": "before", "isContextLine": True},
+    {"lineNumber": 12, "content": "x" * 90},
+]
+LINT = {
+    "message": "a | b",
+    "severity": "DIAGNOSTIC_SEVERITY_ERROR",
+    "range": {"startPosition": {"line": 3, "column": 9}},
+}
+TREE = {
+    "absPath": "/srv/shop",
+    "childrenDirs": [{"absPath": "/srv/shop/src", "childrenFiles": [{"name": "a.py"}]}],
+}
+PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n-old\n+new\n*** End Patch"
+
+
+def grep(**result):
+    return call("grep", {"pattern": "x"}, {"success": {"workspaceResults": {"/srv/shop": result}}})
+
+
+def todos(*states):
+    return [{"content": f"task {state}", "status": state} for state in states]
+
+
+ROWS = [
+    (
+        call("search_replace", {"relativeWorkspacePath": "src/a.py"}, {"diff": {"chunks": [CHUNK]}}),
+        "📝 Edit file: a.py - Lines added: 2, removed: 1",
+        ["`src/a.py`", "#### Chunk 1 - Lines added: 2, removed: 1", "```diff\n- a\n+ b\n+ c\n```"],
+    ),
+    (
+        call(
+            "MultiEdit",
+            None,
+            {"diff": {"chunks": [CHUNK, {"diffString": "+ z"}]}},
+            rawArgs={"file_path": "a.py"},
+        ),
+        "📝 Edit file: a.py - 2 chunks",
+        ["#### Chunk 2 - Lines added: 1, removed: 0"],
+    ),
+    (
+        call(
+            "search_replace",
+            rawArgs={"file_path": "a.py", "old_string": "one", "new_string": "two"},
+            status="error",
+            error={"clientVisibleErrorMessage": "No such text"},
+        ),
+        "📝 Edit file: a.py - Lines added: 1, removed: 1 - failed",
+        ["No such text", "-one\n+two"],
+    ),
+    (call("apply_patch", rawArgs=PATCH), "📝 Edit file: a.py - Lines added: 1, removed: 1", ["-old\n+new"]),
+    (
+        call(
+            "copilot_insertEdit",
+            {"filePath": "a.ts"},
+            {"textEditContent": "let x"},
+            invocationMessage="Editing a.ts",
+        ),
+        "📝 Editing a.ts",
+        ["```typescript\nlet x"],
+    ),
+    (
+        call("delete_file", {"relativeWorkspacePath": "x/old.py", "explanation": "Unused"}, {}),
+        "🗑️ Delete file: old.py",
+        ["Unused"],
+    ),
+    (
+        call("READ_FILE", {"targetFile": "a.py", "offset": 5, "limit": 3}, {"contents": "x = '```'"}),
+        "📖 Read file: a.py",
+        ["lines 5-7", "````python\nx = '```'\n````"],
+    ),
+    (
+        call("read_file_v2", {"targetFile": "a.py"}, {"totalLinesInFile": 3}),
+        "📖 Read file: a.py",
+        ["Result missing"],
+    ),
+    (call(None, {"targetFile": "a.py"}, {"contents": "y"}, tool=40), "📖 Read file: a.py", ["```python\ny"]),
+    (
+        call("list_dir", {"directoryPath": "src"}, {"files": [{"name": "lib", "isDirectory": True}]}),
+        "📂 List directory: src",
+        ["| Name | Type |", "| `lib` | Directory |"],
+    ),
+    (
+        call("list_dir_v2", {"targetDirectory": "."}, {"directoryTreeRoot": TREE}),
+        "📂 List directory: .",
+        ["`src/a.py` | File"],
+    ),
+    (call("list_dir", {"directoryPath": "src"}, {}), "📂 List directory: src", ["*No files*"]),
+    (
+        call(
+            "codebase_search",
+            {"query": "a<b", "repositoryInfo": {"relativeWorkspacePath": "."}, "includePattern": "src"},
+            {"codeResults": [HIT | {"score": 0.25}, HIT | {"score": 0.5}]},
+        ),
+        '🔍 Searched codebase: "a&lt;b" • 2 result(s) in src',
+        ["| File | Lines | Score |", "L7-20 | 0.5000", "0.2500"],
+    ),
+    (
+        call("codebase_search", {"query": "q", "codeResults": [HIT]}),
+        '🔍 Searched codebase: "q" • 1 result(s)',
+        ["| File | Lines |\n"],
+    ),
+    (call("codebase_search", {"query": "q"}), '🔍 Searched codebase: "q"', ["Result missing"]),
+    (
+        grep(
+            content={"matches": [{"file": "a.py", "matches": LINES}], "totalLines": 2, "totalMatchedLines": 1}
+        ),
+        '🔍 Grep for "x" • 1 match(es) in 2 lines',
+        ["| File | Content | Line |", "*before* | L11", f"`{'x' * 80}...` | L12"],
+    ),
+    (
+        grep(files={"files": ["a.py", "b.py"]}),
+        '🔍 Grep for "x" • 2 file(s) matched',
+        ["**Matched files** (2):", "- `b.py`"],
+    ),
+    (
+        grep(count={"counts": [{"file": "a.py", "count": 4}], "totalMatches": 4}),
+        '🔍 Grep for "x" • 4 match(es) in 1 file(s)',
+        ["| File | Matches |", "| `a.py` | 4 |"],
+    ),
+    (
+        call(
+            "glob_file_search",
+            {"globPattern": "*.py", "targetDirectory": "src"},
+            {"directories": [{"absPath": "/srv/shop/src", "files": [{"relPath": "a.py"}]}]},
+        ),
+        '📁 Glob File Search: "*.py" • 1 file(s) in 1 directory in "src"',
+        ["Directory: `/srv/shop/src` (1 files)", "- `a.py`"],
+    ),
+    (
+        call(
+            "web_search",
+            {"searchTerm": "wal"},
+            {"references": [{"title": "WAL", "url": "https://a.test", "snippet": "**Log**"}]},
+        ),
+        "🔍 Searched web: wal • 1 result(s)",
+        ["1. WAL", "https://a.test", "**Log**"],
+    ),
+    (
+        call("web_fetch", {"url": "https://a.test"}, {"markdown": "Hello"}),
+        "🌐 Fetched web page: https://a.test",
+        ["Hello"],
+    ),
+    (
+        call("fetch_pull_request", {}, {"title": "Fix", "body": "Why", "diff": "+x"}),
+        "🔀 Pull request: Fix",
+        ["**Title:**", "**Body:**", "```diff"],
+    ),
+    (
+        call("todo_write", {}, {"finalTodos": todos("pending", "in-progress", "done", "canceled")}),
+        "✅ Todo Write Todo List",
+        ["- [ ] task pending\n- [ ] 🔄 task in-progress\n- [x] task done\n- [x] ~~task canceled~~"],
+    ),
+    (
+        call("manage_todo_list", {"todoList": [{"task": "A", "state": "completed"}, {}]}),
+        "✅ Todo Write Todo List",
+        ["- [x] A\n- [ ] Untitled"],
+    ),
+    (
+        call(
+            "run_terminal_cmd",
+            {"command": "make\nmake test"},
+            {"output": "1%\r99%\n\x1b[31mno\x1b[0m", "exitCodeV2": 2},
+        ),
+        "💻 Run: make - failed",
+        ["```bash\nmake\nmake test\n```", "```output\n99%\nno\n```", "Exit code: 2"],
+    ),
+    (
+        call("run_terminal_command_v2", {"command": "rm -r x"}, {"rejected": True}),
+        "💻 Run: rm -r x - rejected",
+        [],
+    ),
+    (
+        call("run_terminal_command_v2", {"command": "sleep 9"}, status="cancelled"),
+        "💻 Run: sleep 9 - cancelled",
+        [],
+    ),
+    (
+        call("read_lints", {"paths": ["a", "b"]}, "{}"),
+        "✅ Read Lints: No errors found for 2 path(s)",
+        ["- `b`"],
+    ),
+    (
+        call(
+            "read_lints",
+            {"paths": ["a"]},
+            {"linterErrorsByFile": [{"relativeWorkspacePath": "a", "errors": [LINT]}]},
+        ),
+        "❌ Read Lints: 1 error(s) found",
+        ["| Line | Col | Severity | Message |", "| 3 | 9 | error | a \\| b |"],
+    ),
+    (
+        call(
+            "mcp-my-db-run-query",
+            {"tools": [{"serverName": "my-db", "name": "run-query", "parameters": '{"sql": "select 1"}'}]},
+            {"result": json.dumps({"content": [{"type": "text", "text": "one row"}]})},
+        ),
+        "🔌 MCP: my-db • run-query",
+        ["select 1", "one row"],
+    ),
+    (
+        call("create_plan", {"name": "Move", "plan": "1. First", "todos": todos("pending")}),
+        "📋 Plan: Move",
+        ["1. First", "- [ ] task"],
+    ),
+    (
+        call(
+            "ask_question",
+            {
+                "questions": [
+                    {
+                        "id": "q",
+                        "prompt": "Which?",
+                        "options": [{"id": "1", "label": "Red"}, {"id": "2", "label": "Blue"}],
+                    }
+                ]
+            },
+            {"answers": [{"questionId": "q", "selectedOptionIds": ["2"]}]},
+        ),
+        "❓ Question: Which?",
+        ["- Red", "**Answer:** Blue"],
+    ),
+    (call("mcpish", {"a": 1}, {"b": 2}), "🔧 mcpish", ['"a": 1', '"b": 2']),
+    (call("write", 7, [1]), "🔧 write", []),
+]
+
+
+@pytest.mark.parametrize(("bubble", "summary", "body"), ROWS, ids=[row[1][2:30] for row in ROWS])
+def test_a_call_is_one_block_with_its_summary(store, archive, bubble, summary, body):
+    assert archive.export(store.chat("s", user("Go"), bubble).folder)["warnings"] == {}
+    assert archive.only().summaries == [summary]
+    assert archive.only().has_in_order(*body), archive.only().body
+
+
+def test_calls_in_other_lists_count_once_and_noise_is_no_call(store, archive):
+    read = {"name": "read_file", "params": {"targetFile": "a.py"}, "result": {"contents": "x"}}
+    store.chat(
+        "s",
+        user("Go", toolFormerData={"additionalData": {"status": "error"}}),
+        reply("Both", toolFormerData=read, toolCallResults=[read, {"name": "lookup", "result": "1"}]),
+        reply("", capabilities=[{"type": 30}, {"name": "other", "result": "2"}]),
+    )
+    archive.export(store.folder)
+    assert archive.only().summaries == ["📖 Read file: a.py", "🔧 lookup", "🔧 other"]
+    assert "Both" in archive.only().body
+
+
+def test_the_account_id_never_leaves_the_store(store, archive):
+    params = {"q": "x", "repositoryInfo": {"repoOwner": "idp|somebody"}, "blobEncryptionKey": "sesame"}
+    store.chat("s", user("Go"), call("new_search", params), call("other", json.dumps(params)[:-3]))
+    store.put("cursorAuth/cachedEmail", "somebody", "ItemTable")
+    archive.export(store.folder)
+    assert "somebody" not in archive.only().body
+    assert "sesame" not in archive.only().body
+
+
+def test_an_edit_is_worked_out_from_its_two_texts_also_if_they_come_late(store, archive):
+    texts = {f"composer.content.{hashlib.sha256(t.encode()).hexdigest()}": t for t in ("a\nb\n", "a\nc\nd\n")}
+    ids = dict(zip(("beforeContentId", "afterContentId"), texts, strict=True))
+    store.chat("s", user("Go"), call("edit_file_v2", {"relativeWorkspacePath": "/srv/shop/a.py"}, ids))
+    archive.export(store.folder)
+    assert "Result missing" in archive.only().body
+    store.put_all(texts)
+    archive.export(store.folder)
+    assert " a\n-b\n+c\n+d" in archive.only().body
+    assert (archive.only().meta["lines_added"], archive.only().meta["files_changed"]) == (2, ["a.py"])
+
+
+def test_a_pruned_grep_gets_its_lines_from_the_binary_call(store, archive):
+    file = proto((1, "a.py"), (2, proto((1, 12), (2, "found it"))))
+    success = proto((4, proto((1, "/srv/shop"), (2, proto((3, proto((1, file))))))))
+    binary = base64.b64encode(proto((5, proto((2, proto((1, success))))))).decode()
+    pruned = {"isPruned": True, "totalMatches": 1}
+    store.chat(
+        "s",
+        user("Go"),
+        call("ripgrep_raw_search", {"pattern": "it"}, additionalData=pruned, toolCallBinary=binary),
+    )
+    archive.export(store.folder)
+    assert "| `a.py` | `found it` | L12 |" in archive.only().body
+
+
+@pytest.mark.parametrize("whole", [None, {"success": {"content": "kept in a blob"}}])
+def test_a_read_gets_its_text_from_the_blob_tree(store, archive, whole):
+    blobs = Blobs()
+    root = blobs.root(
+        [called("k\n1", "Read", path="a.py"), returned("k\n1", "other" if whole else "kept in a blob", whole)]
+    )
+    read = call("read_file_v2", {"targetFile": "a.py"}, {"totalLinesInFile": 1}, toolCallId="k\n1")
+    store.chat("s", user("Go"), read, conversationState=blobs.into_editor(store, root))
+    archive.export(store.folder)
+    assert "```python\nkept in a blob\n```" in archive.only().body

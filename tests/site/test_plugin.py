@@ -1,0 +1,146 @@
+"""The plugin inside somebody's own Material site."""
+
+import json
+import re
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import suppress
+
+import pytest
+
+from cursor_archive.sources.editors import application_folders
+from tests.browser import dead_links
+from tests.repositories import git, repository
+from tests.running import Archive, files_in, process
+from tests.stores import Store, call, reply, user
+
+MKDOCS = (sys.executable, "-m", "mkdocs")
+
+
+@pytest.fixture
+def docs(tmp_path, home, store, monkeypatch):
+    root = repository(tmp_path / "handbook", remote=None)
+    monkeypatch.chdir(root)
+    for name, text in {
+        "docs/index.md": "---\ntags: [basics]\n---\n# Handbook\n\n!!! note\n    Ours\n\n"
+        "[Sessions](sessions/index.md)\n",
+        "docs/tags.md": "# Tags\n\n<!-- material/tags -->\n",
+        "overrides/main.html": '{% extends "base.html" %}{% block announce %}Our banner{% endblock %}',
+        "private.txt": "Not for the site",
+    }.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(text)
+    todos = call("todo_write", {}, {"finalTodos": [{"content": "A", "status": "completed"}]})
+    store.chat("s", user("Quokka"), reply('--8<-- "private.txt"'), todos)
+    return root
+
+
+def configure(root, options, **settings):
+    config = {
+        "site_name": "Handbook",
+        "site_url": "https://docs.example/team/",
+        "theme": {"name": "material", "font": False, "custom_dir": "overrides"},
+        "nav": ["index.md", "tags.md"],
+        "plugins": ["search", "tags", {"cursor-archive": options}],
+        "markdown_extensions": ["admonition", "pymdownx.snippets"],
+    }
+    (root / "mkdocs.yml").write_text(json.dumps(config | settings))
+
+
+@pytest.mark.parametrize(("directory_urls", "folder"), [(True, "docs/sessions"), (False, "kept")])
+def test_the_archive_joins_a_site_and_leaves_the_rest_alone(
+    docs, store, open_tab, serve, directory_urls, folder
+):
+    configure(docs, {"archive": folder, "sources": [str(store.folder)]}, use_directory_urls=directory_urls)
+    process(*MKDOCS, "build", "--strict")
+    site = docs / "site"
+    assert dead_links(site) == []
+    assert not [path for path, data in files_in(site).items() if b"Not for the site" in data]
+    index = (site / "search" / "search_index.json").read_text()
+    assert ("Handbook" in index, "Quokka" in index, "basics" in index) == (True, False, True)
+    tab = open_tab(serve(site, "/team/"))
+    assert tab.page.locator(".admonition").count() == 1
+    tab.page.locator("article").get_by_text("Sessions").click()
+    tab.page.locator("article").get_by_text("Quokka").first.click()
+    assert tab.page.get_by_text("Our banner").is_visible()
+    assert tab.page.locator("details.tool input[type=checkbox]").count() == 1
+    tab.assert_clean()
+
+
+def test_no_store_is_read_unless_the_config_names_one(docs):
+    Store(application_folders()[0] / "Cursor" / "User").chat("ours", user("Hi"), folder=docs).chat(
+        "private", user("Hi")
+    )
+    configure(docs, {})
+    process(*MKDOCS, "build", "--strict")
+    assert not (docs / "sessions").exists()
+    configure(docs, {"sources": "auto"})
+    process(*MKDOCS, "build", "--strict")
+    assert list(Archive(docs / "sessions").pages()) == ["ours"]
+
+
+def test_a_wrong_option_is_refused_by_name_before_any_work(docs, store):
+    configure(docs, {"sources": [str(store.folder)], "tool": "none"})
+    assert "unknown option 'tool'" in process(*MKDOCS, "build", status=1)
+    assert not (docs / "sessions").exists()
+
+
+def test_gh_deploy_publishes_and_the_gate_stops_it(tmp_path, docs, store):
+    git(tmp_path, "init", "--bare", "origin.git")
+    for setting in (
+        ("remote", "add", "origin", tmp_path / "origin.git"),
+        ("config", "user.name", "T"),
+        ("config", "user.email", "t@example.com"),
+    ):
+        git(docs, *setting)
+    configure(docs, {})
+    archive = Archive(docs / "sessions")
+    archive.export(store.folder)
+    process(*MKDOCS, "gh-deploy")
+    assert "Quokka" in git(tmp_path / "origin.git", "show", "gh-pages:sessions/index.html")
+    archive.only().edit("\nQuokka\n", "\nDB_PASSWORD=sunflower\n")
+    said = process(*MKDOCS, "gh-deploy", status=1)
+    assert (": password" in said, "sunflower" in said, "Traceback" in said) == (True, False, False)
+    assert git(tmp_path / "origin.git", "rev-list", "--count", "gh-pages").strip() == "1"
+
+
+def test_mkdocs_serve_follows_the_archive(docs, store):
+    configure(docs, {})
+    archive = Archive(docs / "sessions")
+    archive.export(store.folder)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+    def comes_to_show(text):
+        for _ in range(300):
+            with suppress(OSError):
+                if text in opener.open(f"http://{address}/team/sessions/").read():
+                    return True
+            time.sleep(0.2)
+        return False
+
+    with subprocess.Popen([*MKDOCS, "serve", "--livereload", "-q", "-a", address]) as server:
+        try:
+            assert comes_to_show(b"Quokka")
+            archive.export(store.chat("t", user("Wombat")).folder)
+            assert comes_to_show(b"Wombat")
+        finally:
+            server.terminate()
+
+
+def test_stock_material_shows_details_and_task_lists_without_the_plugin(docs, store):
+    archive = Archive(docs / "docs" / "sessions")
+    archive.export(store.folder)
+    extensions = ["md_in_html", "pymdownx.superfences", "pymdownx.tasklist", "pymdownx.tilde"]
+    configure(docs, {}, plugins=[], markdown_extensions=extensions)
+    process(*MKDOCS, "build")
+    (page,) = (docs / "site" / "sessions").rglob("*.html")
+    assert re.search(
+        r'<details class="tool".*<summary>✅.*<input type="checkbox"[^>]* checked.*</details>',
+        page.read_text("utf-8"),
+        re.DOTALL,
+    )

@@ -1,0 +1,73 @@
+"""The figures of the real samples."""
+
+import re
+
+import pytest
+
+from tests.browser import dead_links
+from tests.running import Archive, cli
+
+
+@pytest.fixture(scope="module")
+def real(samples, tmp_path_factory):
+    archive = Archive(tmp_path_factory.mktemp("real") / "archive")
+    archive.export(samples / "cursor", samples / "roo", "--strict")
+    return archive
+
+
+def page_of(real, start):
+    (page,) = (page for name, page in real.pages().items() if name.startswith(start))
+    return page
+
+
+@pytest.mark.parametrize(
+    ("start", "figures"),
+    [
+        ("3e8719e2", {"project": "p1sc-controller", "prompts": 15, "tool_calls": 208, "failed_calls": 7}),
+        ("3e8719e2", {"lines_added": 4557, "lines_removed": 1163, "tokens_in": 1601667, "tokens_out": 59015}),
+        ("00812842", {"title": "Retrieve SQLite cursor queries", "prompts": 2, "tool_calls": 19}),
+        ("transcript", {"prompts": 1, "tool_calls": 10}),
+        ("91e837de", {"tool_calls": 7, "cost_usd": 1.433775}),
+        ("d6a6a99a", {"tool_calls": 13, "cost_usd": 5.028631, "prompts": 0}),
+        ("e73ea764", {"cost_usd": 3.692447}),
+        ("01a00269", {"source": "zoo", "tokens_in": 30750, "tokens_out": 360, "cache_reads": 14080}),
+    ],
+)
+def test_figures(real, start, figures):
+    page = page_of(real, start)
+    assert {name: page.meta[name] for name in figures} == figures
+    assert len(page.summaries) == page.meta["tool_calls"]
+
+
+def test_blocks_of_the_dump(real):
+    body = page_of(real, "3e8719e2").body
+    assert (body.count('data-kind="todo"'), len(re.findall(r"^\*💭", body, re.MULTILINE))) == (17, 80)
+
+
+def test_the_workspace_of_2024(real):
+    old = [
+        page.meta
+        for page in real.pages().values()
+        if page.meta.get("updated", page.meta.get("created", "")).startswith("2024")
+    ]
+    assert (len(old), sum(meta["prompts"] for meta in old)) == (31, 63)
+
+
+def test_the_tree_of_roo_tasks(real):
+    pages, line = real.pages(), [page_of(real, "d6a6a99a")]
+    while "parent" in line[-1].meta:
+        line.append(pages[line[-1].meta["parent"]])
+        assert f"]({line[-2].path.name})" in line[-1].body
+    assert [page.meta["id"][:8] for page in line] == ["d6a6a99a", "38948ef0", "03deadab", "91e837de"]
+    assert page_of(real, "e73ea764").body.count('data-kind="condensed"') == 2
+
+
+def test_nobody_is_named_and_the_site_is_whole(real):
+    assert not [
+        page.path
+        for page in real.pages().values()
+        if re.search(r"dev(one|two|three|four|five|six)", page.body)
+    ]
+    cli("check", real.path)
+    real.build()
+    assert dead_links(real.site) == []

@@ -1,0 +1,99 @@
+"""A team's archive, from `init` to a site built where there is no Cursor."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from cursor_archive.sources.editors import application_folders
+from tests.browser import dead_links
+from tests.repositories import git, repository
+from tests.running import Archive, cli, files_in, process
+from tests.stores import Store, user
+
+CHECKOUT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def shop(tmp_path, home, monkeypatch):
+    monkeypatch.chdir(repository(tmp_path / "shop"))
+    return tmp_path / "shop"
+
+
+def test_three_people_export_and_a_fourth_clone_builds(tmp_path, shop, monkeypatch):
+    def sit_at(name):
+        for variable, folder in (("HOME", ""), ("USERPROFILE", ""), ("APPDATA", "AppData")):
+            monkeypatch.setenv(variable, str(tmp_path / name / folder))
+        clone = tmp_path / name / f"{name}-copy"
+        git(tmp_path, "clone", origin, clone)
+        git(clone, "config", "user.name", name)
+        monkeypatch.chdir(clone)
+        return clone
+
+    assert "public" in cli("init").output
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Set up")
+    origin = tmp_path / "origin.git"
+    git(tmp_path, "clone", "--bare", shop, origin)
+    clones = []
+    for name in ("Ann", "Bo", "Cy"):
+        clones.append(clone := sit_at(name))
+        git(clone, "worktree", "add", clone.with_name("tree"))
+        store = Store(application_folders()[0] / "Cursor" / "User")
+        store.chat(name, user("Ours"), folder=clone).chat(
+            f"{name}2", user("Ours"), folder=clone.with_name("tree")
+        )
+        store.chat(f"{name}3", user("Diary"), folder=clone.with_name("diary"))
+        assert "1 skipped" in cli("export").output
+        git(clone, "add", ".")
+        git(clone, "commit", "-m", "Add sessions")
+    for clone in clones:
+        git(clone, "pull", "--no-rebase", "--no-edit")
+        git(clone, "push")
+    ci = sit_at("ci")
+    cli("check")
+    cli("build", "--no-export", "--site", tmp_path / "site")
+    home_page = (tmp_path / "site" / "index.html").read_text("utf-8")
+    assert [name for name in ("Ann", "Bo", "Cy", "Diary") if f">{name}<" in home_page] == ["Ann", "Bo", "Cy"]
+    pages = Archive(ci / "sessions").pages().values()
+    assert (len(pages), len({page.path.parent for page in pages}), dead_links(tmp_path / "site")) == (
+        6,
+        1,
+        [],
+    )
+
+
+def test_init_overwrites_nothing(shop):
+    (shop / "mkdocs.yml").write_text("site_name: Mine\n")
+    assert "cursor-archive:" in cli("init").output
+    assert (shop / "mkdocs.yml").read_text() == "site_name: Mine\n"
+    (shop / "mkdocs.yml").unlink()
+    cli("init")
+    (shop / ".github" / "workflows" / "sessions.yml").write_text("mine")
+    before = files_in(shop)
+    cli("init")
+    assert files_in(shop) == before
+
+
+@pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on PATH")
+def test_the_workflows_pass_actionlint(shop):
+    cli("init")
+    assert (
+        process("actionlint", shop / ".github/workflows/sessions.yml", CHECKOUT / ".github/workflows/ci.yml")
+        == ""
+    )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a shell")
+def test_the_hook_stops_a_commit(shop, store):
+    (hook,) = yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text())
+    cli("init")
+    cli("export", store.chat("s", user("Hi"), folder=shop).folder)
+    (shop / ".git/hooks/pre-commit").write_text(f"#!/bin/sh\nexec {hook['entry']}\n")
+    (shop / ".git/hooks/pre-commit").chmod(0o755)
+    git(shop, "add", ".")
+    git(shop, "commit", "-m", "Clean")
+    Archive(shop / "sessions").only().edit("\nHi\n", "\nDB_PASSWORD=sunflower\n")
+    assert ": password" in git(shop, "commit", "-am", "Leaky", status=1)
