@@ -9,7 +9,7 @@ from cursor_archive.redact.names import Demand, Name, classify
 from cursor_archive.redact.rules import vocabulary
 from cursor_archive.redact.sentences import told_after
 from cursor_archive.redact.spans import Span
-from cursor_archive.redact.tokens import QUOTED, bare_end
+from cursor_archive.redact.tokens import QUOTED, bare_end, to_its_end
 from cursor_archive.redact.values import Form, is_mixed, is_secret, is_stand_in, spreads
 
 _NAME_REST = re.compile(r"[\w-]{0,100}", re.ASCII)
@@ -22,7 +22,7 @@ _OPERATOR = re.compile(
     rf"""(?P<closing>["'`*\])]{{0,4}})(?:
       (?P<typed>(?:\ ?:\ ?|\ (?:As\ )?){_TYPE}\ :?=\ *|\[\w{{0,20}}\]\ *=\ *)
     | [ \t]*(?P<sign>:=|=>|[!=]==?|[?+]?=|:-(?!\ )|:(?!:)|：|<-(?=\ )|\|\||\?\?|or(?=\ ["']))(?:\*\*)?[ \t]*
-    | (?P<pair>,?[ \t]*\r?\n?[-+ \t]*["']?[Vv]alue["']?[ \t]*[:=][ \t]*)
+    | (?P<pair>,?[ \t]*+\r?\n?[-+ \t]*+["']?[Vv]alue["']?[ \t]*[:=][ \t]*)
     | (?P<call>\(|,[ \t]*)(?=[a-zA-Z]?["'])
     | (?P<attribute>[ \t]+(?:value|content)=)
     | (?P<element>(?:\ [^<>\n]{{0,100}})?>(?:<!\[CDATA\[)?|</key>\s*<string>)
@@ -38,7 +38,7 @@ _NEXT_LINES = re.compile(r"(?:[|>][-+]?)?[ \t]*\r?\n[-+]?(?P<indent>[ \t]+)(?:- 
 _BLOCK_LINE = re.compile(r"\r?\n[-+]?[ \t]+(?:- )?([^\s:]{8,})(?=[ \t]*(?:\r?\n|\Z))")
 _SECTION = re.compile(r"^[-+ ]*\[[\w .:-]+\]\s*$", re.MULTILINE)
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|ssws|oauth|(?-i:Key)) +")
-_COOKIES = re.compile(r"[\w.-]{1,100}=[^\n\r\"'`]+")
+_COOKIES = re.compile(r"[\w.-]{1,100}=[^\n\r\"'`]{1,8000}")
 _PASSPHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){2,23}(?=[ \t]*(?:\r?\n|\Z))")
 _LIST_ITEM = re.compile(r"[\[,]\s*")
 
@@ -55,6 +55,7 @@ def find_assigned(reading: Reading) -> Iterator[Span]:
         )
         if name := classify(text[before.start() if before else start : end]):
             spans = list(_values(text, start, end, name)) or list(told_after(text, start, end, name))
+            spans = [to_its_end(span, text) for span in spans]
             reach = max([end, *(span.end for span in spans)])
             yield from spans
 

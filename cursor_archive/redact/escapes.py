@@ -23,7 +23,7 @@ _INVISIBLE = "\x9b\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _ESCAPE = re.compile(
     r"(?:\x1b|\\u001[bB]|\\x1[bB]|\\033|\\e)\[[0-?]{0,64}[ -/]{0,4}[@-~]"
     r"|\x9b[0-?]{0,64}[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\x1b[ -/]{0,4}[0-~]"
-    r"|\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt!-/:-@\[-`{-~])"
+    r"|(?:\\\\){2,64}|\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|[nrt!-/:-@\[-`{-~])"
     r"|&(?:amp|lt|gt|quot|apos|nbsp|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});"
     r"|%[2-7][0-9a-fA-F]|%0[aAdD]|(?:%[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3})"
     rf"|[{_CONTROLS}{_INVISIBLE}]+"
@@ -135,6 +135,8 @@ def _meaning(escape: str) -> str:
         return unquote(escape)
     if escape[0] != "\\":
         return ""
+    if escape[1] == "\\":
+        return escape[::2]
     if len(escape) == 2:
         return _LETTERS.get(escape[1], escape[1])
     return "" if "[" in escape else without_signals(chr(int(escape[2:], 16)))

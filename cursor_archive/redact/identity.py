@@ -26,7 +26,7 @@ _NOBODY = re.compile(
     r"(?i)shared|public|default|all users|linuxbrew|.*\.(?:[jt]sx?|html?|vue|css|py|md|php|png|svg)"
 )
 _SLUG = re.compile(
-    r"(?:(?<![A-Za-z0-9])(?:mnt-)?[A-Za-z]-{1,2}|(?<![\w-])-?)(?P<homes>[Uu]sers|home)-(?P<name>[^\W_]+)"
+    r"(?:(?<![A-Za-z0-9])(?:mnt-)?[A-Za-z]-{1,2}|(?<![\w~-])-?)(?P<homes>[Uu]sers|home)-(?P<name>[^\W_]+)"
 )
 _MAILBOX = re.compile(r"[\w.%+'-]{1,64}")
 _DOMAIN = re.compile(r"@(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,8}([A-Za-z]{2,24})(?![\w(-])", re.ASCII)

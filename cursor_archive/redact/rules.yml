@@ -12,7 +12,7 @@ cues:
   root: [/root/]
   slug: [users-, home-]
   address: ["@"]
-  file: ["+++ ", "```", "**file:** ", "<summary>? ", "cat ", "type .", "get-content "]
+  file: ["+++ ", "\n```", "**file:** ", "<summary>? ", "cat ", "type .", "get-content "]
 
 # Passwords known by the command or call around them. `cue` is looked for first, in lower case, and the
 # pattern is then tried on that line. VALUE stands for a quoted or a bare argument.

@@ -21,7 +21,9 @@ class Region(NamedTuple):
 
 
 _LINE = re.compile(r"[^\r\n]+")
-_PREFIX = re.compile(r"[-+ ]?[ \t]*(?:(?:\S*\.\w[\w.]*:)?\d+(?: ?[|:→]|\t)|\S*\.env[\w.]*:)?[ \t]*(?:- )?")
+_PREFIX = re.compile(
+    r"[-+ ]?[ \t]*(?:(?:[^\s:=]{1,300}\.\w{1,20}:)?\d+(?: ?[|:→]|\t)|[^\s:=]{0,300}\.env[\w.]{0,40}:)?[ \t]*(?:- )?"
+)
 _SETTING = re.compile(
     r"""(?P<comment>(?:#+|;|//) ?)?(?:(?:export|set|ENV) +|\$env:)?["']?(?P<name>(?://)?[A-Za-z_@][\w.@/:-]{0,200}?)["']?"""
     r"[ \t]*(?P<sign>=|:(?=[ \t\"']|$))[ \t]*"
@@ -37,7 +39,7 @@ _PLAIN_SETTING = re.compile(
 )
 
 _SHOWS_A_FILE = re.compile(
-    r"\+\+\+ (?:b/)?(?P<diff>\S{1,500})|```(?:[\w:]*:)?(?P<fence>[^\s`]{1,500})\n"
+    r"\+\+\+ (?:b/)?(?P<diff>\S{1,500})|\n```(?:[\w:]{0,40}:)?(?P<fence>[^\s`]{1,500})\n"
     r"|\*\*File:\*\* `(?P<block>[^`\n]{1,500})`|<summary>📎 [\w ]+: (?P<folded>[^<\n(]{1,500})"
     r"|(?P<command>(?:cat|type|Get-Content) [^\n]{1,200})\n"
 )

@@ -7,7 +7,7 @@ from cursor_archive.redact.cues import places_of
 from cursor_archive.redact.names import Demand, Name
 from cursor_archive.redact.rules import vocabulary
 from cursor_archive.redact.spans import Span
-from cursor_archive.redact.tokens import bare_end
+from cursor_archive.redact.tokens import bare_end, to_its_end
 from cursor_archive.redact.values import Form, is_secret, spreads
 
 _VERB = (
@@ -61,12 +61,14 @@ def told_after(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
 
 def find_told_in_chinese(text: str) -> Iterator[Span]:
     places = [] if text.isascii() else [place for sign in _CHINESE_SIGNS for place in places_of(text, sign)]
-    for word in filter(None, (_CHINESE.match(text, place) for place in places)):
+    reach = 0
+    for word in filter(None, (_CHINESE.match(text, place) for place in sorted(places))):
         name = _PASSWORD if word[0][-1] in "码碼令" else _KEY
-        if link := _CHINESE_LINK.match(text, word.end()):
+        if word.start() >= reach and (link := _CHINESE_LINK.match(text, word.end())):
             is_told = link[0].rstrip(" :：\n").endswith(tuple("是为為成"))
             if span := _value_at(text, link.end(), name, is_told=is_told, is_owned=is_told):
-                yield span
+                yield (span := to_its_end(span, text))
+                reach = span.end
 
 
 def _value_at(text: str, start: int, name: Name, *, is_told: bool, is_owned: bool) -> Span | None:
@@ -81,7 +83,7 @@ def _value_at(text: str, start: int, name: Name, *, is_told: bool, is_owned: boo
         is_plain = len(word) < 6 or word in vocabulary().prose or _DESCRIBES.fullmatch(word)
         form = Form.SETTING if is_owned and is_last and not is_plain else Form.LOOSE
     value = text[start:end]
-    if is_secret(value.rstrip("!?"), name, form) and not _is_a_term(value):
+    if value and is_secret(value.rstrip("!?"), name, form) and not _is_a_term(value):
         return Span(start, end, name.kind, spreads(value))
     return None
 

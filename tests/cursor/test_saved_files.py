@@ -54,9 +54,20 @@ def test_a_row_with_an_open_quote_does_not_swallow_the_next(tmp_path, archive):
     assert archive.only().has_in_order("请问", "第二行")
 
 
+def test_the_value_can_come_first(tmp_path):
+    value = '"{""type"": 1, ""text"": ""Hi""}"'
+    clean = pages_of(tmp_path, "d.csv", f"bubbleId:s:a,{value}\n".encode())
+    assert pages_of(tmp_path, "d.csv", f"value,key\r\n{value},bubbleId:s:a\r\n".encode()) == clean
+
+
+def test_a_row_that_lost_its_key_is_counted(tmp_path, archive):
+    (tmp_path / "d.csv").write_text(dump() + ',"{""type"": 1}"\n', encoding="utf-8")
+    assert list(archive.export(tmp_path / "d.csv")["warnings"].values()) == [1]
+
+
 def test_another_table_is_refused_with_the_cause(tmp_path, archive):
     (tmp_path / "d.csv").write_text("name,age\nAnn,3\n")
-    assert "no row of a key and then its value" in cli("export", tmp_path / "d.csv", status=2).output
+    assert "no row of a key and its value" in cli("export", tmp_path / "d.csv", status=2).output
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -46,6 +46,17 @@ def test_only_the_value_goes(text, expected):
     assert redacted(text) == expected
 
 
+def test_a_long_value_goes_whole():
+    assert (
+        redacted(f"API_TOKEN={password(random.Random(1)) * 200} next") == "API_TOKEN=[redacted: token] next"
+    )
+
+
+@pytest.mark.parametrize("piece", ["password=", " ", "Users-", "\\", "cookie:a=$x"])
+def test_a_long_run_of_one_piece_comes_to_an_end(piece):
+    assert Redactor(Options()).scrub(f"token{piece * 20_000}\nEnd")[0].endswith("\nEnd")
+
+
 def test_the_marker_names_the_kind():
     assert redacted(f"use {github_token(random.Random(1))}.") == "use [redacted: github-token]."
 

@@ -1,6 +1,7 @@
 """A CSV dump of `cursorDiskKV`, loaded into a database in memory and then read as any other."""
 
 import csv
+import io
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -21,6 +22,9 @@ _ROW_START = re.compile(
     rf'(?<![^\r\n])[ \t]*+{_ROW_NUMBER}(?:"(?P<quoted>{_KEY}[^"]{{1,2000}})"'
     rf'|(?P<bare>{_KEY}[^,;\t|"\r\n]{{1,2000}})) *(?P<separator>[,;\t|]) *'
 )
+_VALUE_FIRST = re.compile(rf'^("?\{{.*\}}"?)([,;\t|])("?{_KEY}[^,;\t|\r\n]*)(?=\r?$)', re.MULTILINE)
+_OTHER_ROW = re.compile(r'"?[a-z]+[A-Z]\w*[-:.]')
+_HOLDS_JSON = re.compile(r'(?:^|[,;\t|] *)"?\{"', re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,37 +33,40 @@ class Dump:
 
     @contextmanager
     def reading(self) -> Iterator[Rows]:
-        yield Rows(_loaded(self.path, stamp(self.path)))
+        yield Rows(_loaded(self.path, stamp(self.path))[0])
+
+    def rows_without_a_key(self) -> int:
+        return _loaded(self.path, stamp(self.path))[1]
 
 
 @lru_cache(maxsize=1)
-def _loaded(path: Path, _state: object) -> sqlite3.Connection:
+def _loaded(path: Path, _state: object) -> tuple[sqlite3.Connection, int]:
     import charset_normalizer  # slow to import, and seldom needed
 
     if path.stat().st_size > MAX_DUMP_BYTES:
         raise SourceError(f"{path} is larger than {MAX_DUMP_BYTES // 2**20} MB; name the database instead")
     dump = str(charset_normalizer.from_path(path).best() or "")
-    if not _ROW_START.search(dump):
-        raise SourceError(f'{path} has no row of a key and then its value, like bubbleId:SESSION:ID,"{{…}}"')
+    dump = dump if _ROW_START.search(dump) else _VALUE_FIRST.sub(r"\3\2\1", dump)
+    if not (first := _ROW_START.search(dump)):
+        raise SourceError(f'{path} has no row of a key and its value, like bubbleId:SESSION:ID,"{{…}}"')
     connection = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     connection.execute(f"CREATE TABLE {CHATS} (key TEXT UNIQUE ON CONFLICT REPLACE, value BLOB)")
-    connection.executemany(f"INSERT INTO {CHATS} VALUES (?, ?)", _rows(dump))
-    return connection
+    unread = len(_HOLDS_JSON.findall(dump, 0, first.start()))
+    for key, value, stray_lines in _rows(dump):
+        connection.execute(f"INSERT INTO {CHATS} VALUES (?, ?)", (key, value))
+        unread += sum(1 for line in stray_lines if _HOLDS_JSON.search(line) and not _OTHER_ROW.match(line))
+    return connection, unread
 
 
-def _rows(dump: str) -> Iterator[tuple[str, str | None]]:
+def _rows(dump: str) -> Iterator[tuple[str, str | None, Iterator[str]]]:
     """Rows are told apart by their keys, so that one with an open quote does not swallow the next."""
     csv.field_size_limit(MAX_DUMP_BYTES)
     for start, following in pairwise([*_ROW_START.finditer(dump), None]):
         if start:
-            rest = dump[start.end() : following.start() if following else None]
-            yield (start["quoted"] or start["bare"]).strip(), _value(rest, start["separator"])
-
-
-def _value(rest: str, separator: str) -> str | None:
-    lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", rest)
-    if rest.startswith('"'):
-        value = next(csv.reader(lines, delimiter=separator))[0]
-    else:
-        value = lines[0].strip().rstrip(separator)
-    return None if value.strip() in ("", "NULL") else value
+            lines = io.StringIO(dump[start.end() : following.start() if following else None], newline="")
+            if dump.startswith('"', start.end()):
+                value = next(csv.reader(lines, delimiter=start["separator"]))[0]
+            else:
+                value = next(lines, "").strip().rstrip(start["separator"])
+            key = (start["quoted"] or start["bare"]).strip()
+            yield key, None if value.strip() in ("", "NULL") else value, lines

@@ -75,6 +75,10 @@ class Inventory:
                 if workspace := workspace_of_storage(folder):
                     self.storages[folder.name] = workspace
         store: RowStore = Dump(path) if suffix in DUMP_SUFFIXES else open_database(path)
+        if isinstance(store, Dump):
+            self.problems.warn(
+                "row of a dump has no key like bubbleId:SESSION:ID", store.rows_without_a_key()
+            )
         with store.reading() as rows:
             if rows.tables >= CLI_TABLES:
                 session_id, head, has_messages = cli_session(rows, path, self.problems)

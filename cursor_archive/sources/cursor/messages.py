@@ -67,6 +67,8 @@ class MessageReader:
         if _options(message).get("isSummary"):
             self.add(condensed("", None, _joined_text(parts)))
         elif role == "user":
+            unknown = sum(part.get("type") not in ("text", *_SILENT) for part in parts)
+            self._around.problems.warn("part of a message has an unknown shape", unknown)
             self.add_prompt(
                 _joined_text(parts), [_image(part) for part in parts if part.get("type") == "image"]
             )

@@ -77,7 +77,7 @@ def _arguments(lines: list[str]) -> Record:
             current = values[found[1]] = [found[2]]
         else:
             current.append(line)
-    return {name: "\n".join(value).rstrip("\n") for name, value in values.items()}
+    return {name: "\n".join(value).rstrip() for name, value in values.items()}
 
 
 def _can_follow(name: str, earlier: dict[str, list[str]]) -> bool:
