@@ -21,9 +21,8 @@ class Region(NamedTuple):
 
 
 _LINE = re.compile(r"[^\r\n]+")
-_PREFIX = re.compile(
-    r"[-+ ]?[ \t]*(?:(?:[^\s:=]{1,300}\.\w{1,20}:)?\d+(?: ?[|:→]|\t)|[^\s:=]{0,300}\.env[\w.]{0,40}:)?[ \t]*(?:- )?"
-)
+_LINE_NUMBER = r"(?:[^\s:=]{1,300}\.\w{1,20}:)?\d+(?: ?[|:→]|\t)"
+_PREFIX = re.compile(rf"[-+ ]?[ \t]*(?:{_LINE_NUMBER}|[^\s:=]{{0,300}}\.env[\w.]{{0,40}}:)?[ \t]*(?:- )?")
 _SETTING = re.compile(
     r"""(?P<comment>(?:#+|;|//) ?)?(?:(?:export|set|ENV) +|\$env:)?["']?(?P<name>(?://)?[A-Za-z_@][\w.@/:-]{0,200}?)["']?"""
     r"[ \t]*(?P<sign>=|:(?=[ \t\"']|$))[ \t]*"
