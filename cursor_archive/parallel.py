@@ -22,9 +22,14 @@ _POOL_PAYS_FROM = 24
 _work_of_this_process: Callable[[Any], Any]
 
 
-def map_in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    """Yield `work(item)` in order. `work` is pickled once per process, so it can keep costly state."""
-    workers = _workers_for(len(items))
+def map_in_processes(
+    work: Callable[[Item], Result], items: Sequence[Item], *, items_per_session: int = 1
+) -> Iterator[Result]:
+    """Yield `work(item)` in order. `work` is pickled once per process, so it can keep costly state.
+
+    `items_per_session` is how many items take as long as exporting a typical session.
+    """
+    workers = _workers_for(len(items) // items_per_session)
     if workers < 2:
         yield from map(work, items)
         return

@@ -2,7 +2,8 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from cursor_archive import git
 from cursor_archive.archive.catalog import paths_by_key, removed_keys, with_descendants
 from cursor_archive.archive.disk import exclusive
-from cursor_archive.export.memory import recall, remember
+from cursor_archive.export.memory import Memo, recall, remember
 from cursor_archive.export.preparation import Preparation
 from cursor_archive.export.report import ExportReport, Outcome, State
 from cursor_archive.export.selection import THIS_REPOSITORY, Selection
@@ -22,6 +23,8 @@ from cursor_archive.problems import Problems
 from cursor_archive.sources.discovery import find_sessions, reads_this_machine
 
 __all__ = ["ExportReport", "export_demo", "export_sessions", "for_publishing"]
+
+_CHECKS_PER_EXPORT = 80
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions done, and the total."""
@@ -40,22 +43,17 @@ def export_sessions(
         found = find_sessions(options.sources, problems)
         refs, parents = found.refs, found.parents()
         outcomes = _ruled_out(root, preparation.selection, parents)
-        memos = recall(root)
+        settings = preparation.digest()
+        memos = recall(root, settings)
         for wave in _children_first([key for key in refs if key not in outcomes], parents):
-            exporter = SessionExporter(
-                root, options, preparation, preparation.digest(), paths_by_key(root), dry_run
-            )
-            for outcome, memo in map_in_processes(
-                exporter, [Job(refs[k], k, memos.pop(k, None)) for k in wave]
-            ):
+            exporter = SessionExporter(root, options, preparation, paths_by_key(root), dry_run)
+            for outcome in _export_wave(exporter, [Job(refs[key], key) for key in wave], memos):
                 outcomes[outcome.key] = outcome
                 problems.merge(outcome.problems)
-                if memo:
-                    memos[outcome.key] = memo
                 if progress:
                     progress(len(outcomes), len(refs))
         if not dry_run:
-            remember(root, {key: memo for key, memo in memos.items() if key in refs})
+            remember(root, settings, {key: memo for key, memo in memos.items() if key in refs})
     nothing_found = None if refs else found.why_empty()
     return ExportReport(root, [outcomes[key] for key in refs], problems, nothing_found, dry_run)
 
@@ -79,6 +77,24 @@ def for_publishing(options: Options) -> Options:
         if options.projects is None and from_repository
         else options
     )
+
+
+def _export_wave(exporter: SessionExporter, jobs: list[Job], memos: dict[str, Memo]) -> Iterator[Outcome]:
+    """Brings `memos` up to date too."""
+    # Newest first: those have most likely changed, and the rules then load while the rest are checked.
+    remembered = [(job, memos[job.key]) for job in reversed(jobs) if job.key in memos]
+    verdicts = map_in_processes(exporter.is_current, remembered, items_per_session=_CHECKS_PER_EXPORT)
+    with ThreadPoolExecutor(1) as background:
+        for (job, memo), is_current in zip(remembered, verdicts, strict=True):
+            if is_current:
+                yield memo.outcome
+            else:
+                del memos[job.key]
+                background.submit(exporter.preparation.redactor.load_rules)
+    for outcome, new_memo in map_in_processes(exporter, [job for job in jobs if job.key not in memos]):
+        if new_memo:
+            memos[outcome.key] = new_memo
+        yield outcome
 
 
 def _ruled_out(root: Path, selection: Selection, parents: Mapping[str, str | None]) -> dict[str, Outcome]:

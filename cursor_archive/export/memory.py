@@ -17,7 +17,7 @@ from cursor_archive.export.report import Outcome
 @dataclass(frozen=True, slots=True)
 class Memo:
     stamp: str
-    """A hash of all that the outcome depended on: settings, source rows and the files on disk."""
+    """A hash of all that the outcome depended on, apart from settings: source rows and the files on disk."""
     outcome: Outcome
     children: list[str]
     """Keys of the sessions that its page links to."""
@@ -31,15 +31,19 @@ def stamp(inputs: object, files: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def recall(archive: Path) -> dict[str, Memo]:
+def recall(archive: Path, settings: str) -> dict[str, Memo]:
     try:
-        return msgspec.msgpack.decode(_file(archive).read_bytes(), type=dict[str, Memo], dec_hook=_as_counter)
+        content = _file(archive).read_bytes()
+        made_with, memos = msgspec.msgpack.decode(
+            content, type=tuple[str, dict[str, Memo]], dec_hook=_as_counter
+        )
     except (OSError, msgspec.MsgspecError):
         return {}
+    return dict(memos) if made_with == settings else {}
 
 
-def remember(archive: Path, memos: dict[str, Memo]) -> None:
-    write_files({_file(archive): msgspec.msgpack.encode(memos)})
+def remember(archive: Path, settings: str, memos: dict[str, Memo]) -> None:
+    write_files({_file(archive): msgspec.msgpack.encode((settings, memos))})
 
 
 def forget(archive: Path) -> None:

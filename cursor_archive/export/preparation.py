@@ -4,8 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from cursor_archive import git
 from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.archive.names import short_hash
 from cursor_archive.cache import code_digest
 from cursor_archive.errors import CursorArchiveError
 from cursor_archive.export.report import NO_MESSAGES
@@ -37,8 +40,10 @@ class Preparation:
     def digest(self) -> str:
         """Everything that shapes a page, apart from the session."""
         selection = self.selection
-        return repr(
-            (code_digest(), selection.options, selection.repository, self.redactor.digest, self.author)
+        # The options can hold a client's name, which only the redactor's slow hash may stand for.
+        options = replace(selection.options, redact_words=(), redact_patterns=(), redact_allow=())
+        return short_hash(
+            repr((code_digest(), options, selection.repository, self.redactor.digest, self.author)), 32
         )
 
     def load(self, ref: SessionRef, problems: Problems) -> Session:

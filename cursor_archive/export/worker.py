@@ -12,7 +12,7 @@ from cursor_archive.archive.decision import Decision
 from cursor_archive.archive.ledger import ledger_line
 from cursor_archive.archive.names import new_page_path
 from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
-from cursor_archive.errors import ArchiveError
+from cursor_archive.errors import ArchiveError, CursorArchiveError
 from cursor_archive.export.images import link_images
 from cursor_archive.export.memory import Memo, stamp
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
@@ -31,7 +31,6 @@ _STATES = {Decision.HOLD: State.HELD, Decision.KEEP: State.KEPT, Decision.SUPERS
 class Job:
     ref: SessionRef
     key: str
-    memo: Memo | None
 
 
 @dataclass(slots=True)
@@ -47,8 +46,6 @@ class SessionExporter:
     root: Path
     options: Options
     preparation: Preparation
-    settings: str
-    """A digest of everything that shapes a page, apart from the session."""
     archived: dict[str, list[Path]]
     dry_run: bool
 
@@ -61,8 +58,6 @@ class SessionExporter:
         except Exception as error:
             # One session, whatever is wrong with it, must not cost the others.
             return Outcome(job.key, State.FAILED, describe_failure(error), problems=problems), None
-        if isinstance(plan, Memo):
-            return plan.outcome, plan
         if self.dry_run:
             return plan.outcome, None
         plan.change.apply()
@@ -73,16 +68,23 @@ class SessionExporter:
             return plan.outcome, None
         return plan.outcome, Memo(self._stamp(plan.inputs, plan.children, files), next_time, plan.children)
 
-    def _plan(self, job: Job, problems: Problems) -> _Plan | Memo:
+    def is_current(self, remembered: tuple[Job, Memo]) -> bool:
+        job, memo = remembered
+        try:
+            return memo.stamp == self._stamp(self._inputs(job), memo.children, self.archived.get(job.key, ()))
+        except (CursorArchiveError, OSError):
+            return False
+
+    def _inputs(self, job: Job) -> tuple[object, ...]:
+        placement = self.preparation.selection.projects.place(job.ref.workspace)
+        return job.ref.fingerprint(), placement.project, placement.is_guess
+
+    def _plan(self, job: Job, problems: Problems) -> _Plan:
         paths = self.archived.get(job.key, [])
         if not paths:
             self.preparation.placement(job.ref.workspace, {})
         # Taken before the load: a message that arrives between the two is then picked up next time.
-        fingerprint = job.ref.fingerprint()
-        placement = self.preparation.selection.projects.place(job.ref.workspace)
-        inputs = (fingerprint, placement.project, placement.is_guess)
-        if job.memo and job.memo.stamp == self._stamp(inputs, job.memo.children, paths):
-            return job.memo
+        inputs = self._inputs(job)
         session = self.preparation.load(job.ref, problems)
         children = {child: session_key(family_of(session.source), child) for child in _children(session)}
         files = SessionFiles.read(self.root, job.key, paths)
@@ -130,7 +132,7 @@ class SessionExporter:
         return links
 
     def _stamp(self, inputs: tuple[object, ...], children: list[str], files: Iterable[Path]) -> str:
-        return stamp((self.settings, inputs, [self.archived.get(key) for key in children]), files)
+        return stamp((inputs, [self.archived.get(key) for key in children]), files)
 
 
 def _children(session: Session) -> list[str]:

@@ -42,7 +42,7 @@ def find_tokens(reading: Reading) -> Iterator[Span]:
 
 
 def _found_in(data: bytes) -> Iterator[tuple[int, int, str]]:
-    for finding in _scanner().scan(data):
+    for finding in scanner().scan(data):
         kind = _kind(finding.rule_id)
         if kind and _is_believable(finding):
             yield finding.location["start_offset"], finding.location["end_offset"], kind
@@ -69,7 +69,7 @@ def _kind(rule_id: str) -> str | None:
 
 
 @cache
-def _scanner() -> "Scanner":
+def scanner() -> "Scanner":
     from kingfisher_sdk import Rules, Scanner  # Loaded late: a run with nothing to scan never pays for it.
 
     return Scanner(Rules([Path(__file__).with_name("vendor_rules.yml")], cache_dir=cache_folder("rules")))
