@@ -61,13 +61,15 @@ class Preparation:
             raise SkipError(reason)
         return placement
 
-    def finish(self, session: Session, archived: Meta) -> tuple[Session, Counter[str]]:
+    def finish(
+        self, session: Session, archived: Meta, clean: set[str] | None = None
+    ) -> tuple[Session, Counter[str]]:
         """`archived` is the front-matter of the session's page, if it has one."""
         session.project = self.placement(session.workspace, archived).project
         if reason := self.selection.why_not_dates(session):
             raise SkipError(reason)
         session.author = str(archived["author"]) if archived.get("author") else self.author
-        return self.redactor.redact(session)
+        return self.redactor.redact(session, clean)
 
 
 def describe_failure(error: Exception) -> str:

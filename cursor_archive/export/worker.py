@@ -88,14 +88,15 @@ class SessionExporter:
         session = self.preparation.load(job.ref, problems)
         children = {child: session_key(family_of(session.source), child) for child in _children(session)}
         files = SessionFiles.read(self.root, job.key, paths)
-        session, redactions = self.preparation.finish(session, files.meta)
+        clean: set[str] = set()
+        session, redactions = self.preparation.finish(session, files.meta, clean)
         page = files.first_path or new_page_path(self.root, session.project, session.created, job.key)
         images = link_images(session, page, problems) if self.options.copy_images else {}
         facts, late = self.preparation.redactor.scrub(session_facts(session))
         redactions.update(late)
         if session.project and session.project.id:
             facts["project_id"] = session.project.id
-        parts = self._render(session, self._links(page, children), problems, redactions)
+        parts = self._render(session, self._links(page, children), clean, problems, redactions)
         change = files.change_to(page, facts, session.origin, parts, damaged=session.damaged)
         if change.decision in (Decision.WRITE, Decision.SUPERSEDE):
             change.writes = images | change.writes
@@ -108,12 +109,17 @@ class SessionExporter:
         return _Plan(outcome, change, inputs, list(children.values()))
 
     def _render(
-        self, session: Session, links: dict[str, str], problems: Problems, redactions: Counter[str]
+        self,
+        session: Session,
+        links: dict[str, str],
+        clean: set[str],
+        problems: Problems,
+        redactions: Counter[str],
     ) -> list[NewPart]:
         parts = []
         for part in render_parts(session, self.options, links, problems=problems):
             # Rendering joins and cuts strings, which can make a shape that none of them had alone.
-            body, late = self.preparation.redactor.scrub(part.body)
+            body, late = self.preparation.redactor.scrub_page(part.body, clean)
             redactions.update(late)
             parts.append(NewPart(body.encode(), ledger_line(part.entries)))
             if not self.dry_run:

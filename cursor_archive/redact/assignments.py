@@ -13,6 +13,8 @@ from cursor_archive.redact.tokens import QUOTED, bare_end, to_its_end
 from cursor_archive.redact.values import Form, is_mixed, is_secret, is_stand_in, spreads
 
 _NAME_REST = re.compile(r"[\w-]{0,100}", re.ASCII)
+_LONG_WORD = re.compile(r"[^\s(),]{16}")
+"""Most names are a mere `key`, with nothing near that could be a random value."""
 _NAME_START = re.compile(r"[\w.-]{0,100}", re.ASCII)
 _WORD_BEFORE = re.compile(
     r"(?i)(?:api|access|secret|private|licen[cs]e|auth|app|account|signing|seed|encryption) $"
@@ -53,7 +55,8 @@ def find_assigned(reading: Reading) -> Iterator[Span]:
         before = (
             _WORD_BEFORE.search(text, max(0, start - 12), start) if text[start - 1 : start] == " " else None
         )
-        if name := classify(text[before.start() if before else start : end]):
+        name = classify(text[before.start() if before else start : end])
+        if name and (name.demand < Demand.RANDOM or _LONG_WORD.search(text, end, end + 200)):
             spans = list(_values(text, start, end, name)) or list(told_after(text, start, end, name))
             spans = [to_its_end(span, text) for span in spans]
             reach = max([end, *(span.end for span in spans)])

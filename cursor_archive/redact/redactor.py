@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from cursor_archive.errors import RedactionError
 from cursor_archive.options import Options
+from cursor_archive.redact.abridge import SHORTEST, abridged
 from cursor_archive.redact.assignments import spans_of_value
 from cursor_archive.redact.escapes import Reading, readings
 from cursor_archive.redact.names import classify
@@ -44,14 +45,19 @@ class Redactor:
         if self._settings:
             scanner()
 
-    def redact(self, value: Value) -> tuple[Value, Counter[str]]:
-        """A session, a text or any structure of texts, and how much of each kind was taken out."""
+    def redact(self, value: Value, clean: set[str] | None = None) -> tuple[Value, Counter[str]]:
+        """A session, a text or any structure of texts, and how much of each kind was taken out.
+
+        The long texts in which nothing was found are added to `clean`, for `scrub_page`.
+        """
         seen: dict[tuple[str, Place], None] = {}
         map_strings(value, lambda text, place: seen.setdefault((text, place)) or text)
         texts, counts, changed = list(seen), Counter[str](), {}
         for index, spans in self._spans_by_text(texts).items():
             changed[texts[index]] = apply(texts[index][0], spans)
             counts.update(span.kind for span in spans)
+        if clean is not None:
+            clean.update(one[0].strip() for one in texts if len(one[0]) >= SHORTEST and one not in changed)
         if changed:
             value = map_strings(value, lambda text, place: changed.get((text, place), text))
         return value, counts
@@ -65,6 +71,12 @@ class Redactor:
                 return value, counts
             counts += found
         raise RedactionError("the secret scanner keeps finding more, so the text is not written")
+
+    def scrub_page(self, page: str, clean: set[str]) -> tuple[str, Counter[str]]:
+        # Nobody knows how far a pattern from the config reaches.
+        if self._settings and not self._settings.patterns and not self.findings(abridged(page, clean)):
+            return page, Counter()
+        return self.scrub(page)
 
     def findings(self, text: str) -> list[Finding]:
         found, line, position = [], 1, 0

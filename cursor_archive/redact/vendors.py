@@ -21,6 +21,7 @@ _OVERLAP = 2**13
 # Many rules want a space or a quote after the token, and NULs make the engine guess UTF-16.
 _PUNCTUATION = bytes([*range(9), 11, 12, *range(14, 32)]) + b",?!()[]{}<*|&#@"
 _SPACED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+_FULL_STOP = re.compile(rb"\.(?![^ \n])")
 
 # Public identifiers, and rules that take a whole passage where ours take the value alone.
 _UNWANTED = re.compile(r"-id$|-pub(lic)?-key$|^curl-|^private-key$|-uri$|^mongodb-conn|^gcp-(serv|appl)")
@@ -29,8 +30,8 @@ _FAMILIES = {"gcp": "google", "jwt": ""}
 
 
 def find_tokens(reading: Reading) -> Iterator[Span]:
-    data = reading.ascii.translate(_SPACED).replace(b". ", b"  ").replace(b".\n", b" \n")
-    data = data.removesuffix(b".").replace(b"-----", b"     ")
+    data = reading.ascii.translate(_SPACED)
+    data = _FULL_STOP.sub(b" ", data).replace(b"-----", b"     ")
     reach = 0
     for offset in range(0, max(1, len(data) - _OVERLAP), _WINDOW - _OVERLAP):
         for start, end, kind in sorted(_found_in(data[offset : offset + _WINDOW])):

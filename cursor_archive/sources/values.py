@@ -13,6 +13,8 @@ from cursor_archive.limits import MAX_NESTING, OverLimitError
 Record: TypeAlias = dict[str, Any]
 
 _ESCAPE = re.compile(r"\\(?:u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w)|.)")
+_OPENS_JSON = re.compile(r"\s*[{\[]")
+_DIGITS = re.compile(r"-?[0-9]{1,18}")
 _EARLIEST_MS = 10**12
 _LATEST_MS = 10**14
 
@@ -36,7 +38,7 @@ def without_lone_surrogates(json_text: bytes | str) -> str:
 
 def embedded(value: object) -> Any:
     """The value itself or, if it is an object or array written as a string, what that holds."""
-    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+    if isinstance(value, str) and _OPENS_JSON.match(value):
         try:
             return decode_json(value)
         except ValueError:
@@ -45,6 +47,8 @@ def embedded(value: object) -> Any:
 
 
 def record(value: object) -> Record:
+    if isinstance(value, dict):
+        return value
     value = embedded(value)
     return value if isinstance(value, dict) else {}
 
@@ -55,7 +59,7 @@ def items(value: object) -> list[Any]:
 
 
 def records(value: object) -> list[Record]:
-    return [item for item in map(embedded, items(value)) if isinstance(item, dict)]
+    return [item for item in map(embedded, items(value)) if isinstance(item, dict)] if value else []
 
 
 def strings(value: object) -> list[str]:
@@ -79,7 +83,7 @@ def number(value: object) -> float | None:
 def integer(*candidates: object) -> int | None:
     """The first that is a number, or a short run of digits in a string."""
     for value in candidates:
-        if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,18}", value):
+        if isinstance(value, str) and _DIGITS.fullmatch(value):
             return int(value)
         if (found := number(value)) is not None:
             return int(found)

@@ -8,6 +8,7 @@ from cursor_archive.errors import ConfigError
 from cursor_archive.model import Attachment, Injection, Prompt, Reply
 from cursor_archive.options import Options, parse_options
 from cursor_archive.redact import Redactor
+from cursor_archive.redact.abridge import abridged
 from tests.redact.corpus import LOOK_ALIKES, forms, github_token, password
 
 
@@ -183,3 +184,15 @@ def test_scrubbed_text_has_no_findings_however_its_pieces_were_joined():
     )
     for _ in range(300):
         assert redactor.findings(redactor.scrub("".join(rng.choices(pieces, k=5)))[0]) == []
+
+
+def test_skipping_clean_code_hides_nothing_that_its_surroundings_give_away():
+    redactor, clean = Redactor(Options()), set()
+    code = "# a comment\n" * 60 + "ZONE=mars\n" + "# a comment\n" * 60
+    redactor.redact(code, clean)
+    for path, stays in (("a.sh", True), (".env", False)):
+        page = f"**File:** `{path}`\n\n```bash\n{code}```\n"
+        assert ("mars" in abridged(page, clean), "mars" in redactor.scrub_page(page, clean)[0]) == (
+            False,
+            stays,
+        )

@@ -54,8 +54,10 @@ def time_of_row(row: object) -> datetime | None:
 
 
 def _time(bubble: Record) -> datetime | None:
+    if created := moment(bubble.get("createdAt")):
+        return created
     timing = record(bubble.get("timingInfo"))
-    spellings = (*map(bubble.get, ("createdAt", "timestamp", "startedAtMs")), timing.get("clientRpcSendTime"))
+    spellings = (*map(bubble.get, ("timestamp", "startedAtMs")), timing.get("clientRpcSendTime"))
     return next(filter(None, map(moment, spellings)), None) or moment(timing.get("clientEndTime"))
 
 
@@ -99,11 +101,12 @@ def _prose(bubble_id: str, bubble: Record, time: datetime | None) -> Iterator[En
 
 
 def _calls(bubble: Record) -> Iterator[Call]:
-    own = call_of_record(record(bubble.get("toolFormerData")), bubble.get("codeBlocks"))
+    fields = record(bubble.get("toolFormerData"))
+    own = call_of_record(fields, bubble.get("codeBlocks")) if fields else None
     if own:
         yield own
     seen = [own] if own else []
-    for name in ("toolCallResults", "capabilities"):
+    for name in filter(bubble.get, ("toolCallResults", "capabilities")):
         earlier = list(seen)
         for item in _listed_calls(bubble.get(name)):
             call = call_of_record(item) if text(item.get("name"), item.get("toolName")) else None
