@@ -43,7 +43,8 @@ def check(paths: tuple[Path, ...], config: Path | None) -> None:
     say_all(f"{path}:{finding.line}: {finding.kind}" for path, finding in findings)
     if findings:
         advice = "`cursor-archive scrub` redacts them, and `redact_allow` passes a false alarm"
-        fail(f"{counted(len(findings), 'finding')} in {counted(len(files), 'page')}; {advice}", 1)
+        pages = counted(len({path for path, _ in findings}), "page")
+        fail(f"{counted(len(findings), 'finding')} in {pages}; {advice}", 1)
     say(f"Nothing found in {counted(len(files), 'page')}", colour="green")
 
 

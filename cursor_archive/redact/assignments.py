@@ -19,14 +19,17 @@ _NAME_START = re.compile(r"[\w.-]{0,100}", re.ASCII)
 _WORD_BEFORE = re.compile(
     r"(?i)(?:api|access|secret|private|licen[cs]e|auth|app|account|signing|seed|encryption) $"
 )
-_TYPE = r"(?:[&*]?(?:'static )?[A-Za-z_][\w.]{0,40}(?:[\[<(][\w\[\], .|]{0,40}[\]>)])?\??(?: \| \w+)?)"
+_TYPE_NAME = r"[&*]?(?:'static\ )?[A-Za-z_][\w.]{0,40}"
+_TYPE = _TYPE_NAME + r"(?:(?:[\[<(][\w\[\], .|]{0,40}[\]>)])?\??(?:\ \|\ \w+)?)"
 _OPERATOR = re.compile(
     rf"""(?P<closing>["'`*\])]{{0,4}})(?:
-      (?P<typed>(?:\ ?:\ ?|\ (?:As\ )?){_TYPE}\ :?=\ *|\[\w{{0,20}}\]\ *=\ *)
-    | [ \t]*(?P<sign>:=|=>|[!=]==?|[?+]?=|:-(?!\ )|:(?!:)|：|<-(?=\ )|\|\||\?\?|or(?=\ ["']))(?:\*\*)?[ \t]*
+      (?P<typed>(?:\ ?:\ ?|\ (?:As\ )?){_TYPE}\ :?=\ *|\[\w{{0,20}}\]\ *=\ *
+        |\ \{{[\w;\ ]{{1,40}}\}}\ =\ *)
+    | [ \t]*(?P<sign>:=|=>|[!=]==?|[?+]?=|:-(?!\ )|:(?!:)|：|<-(?=\ )|\|\|=?|\?\?=?
+        |or(?=\ ["']))(?:\*\*)?[ \t]*
     | (?P<pair>,?[ \t]*+\r?\n?[-+ \t]*+["']?[Vv]alue["']?[ \t]*[:=][ \t]*)
-    | (?P<call>\(|,[ \t]*)(?=[a-zA-Z]?["'])
-    | (?P<attribute>[ \t]+(?:value|content)=)
+    | (?P<call>\(|,\s*+)(?=[a-zA-Z]?["'])
+    | (?P<attribute>[ \t]+(?:\w+:)?(?:value|content)=|(?:,\s*+|\ \{{\s*+)default\ ?=\ ?)
     | (?P<element>(?:\ [^<>\n]{{0,100}})?>(?:<!\[CDATA\[)?|</key>\s*<string>)
     | (?P<cell>[ \t]+\|[ \t]+)
     | (?P<space>[ \t]+)
@@ -42,6 +45,13 @@ _SECTION = re.compile(r"^[-+ ]*\[[\w .:-]+\]\s*$", re.MULTILINE)
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token|digest|negotiate|ntlm|api-?key|bot|ssws|oauth|(?-i:Key)) +")
 _COOKIES = re.compile(r"[\w.-]{1,100}=[^\n\r\"'`]{1,8000}")
 _PASSPHRASE = re.compile(r"[a-z]{3,12}(?: [a-z]{3,12}){2,23}(?=[ \t]*(?:\r?\n|\Z))")
+_WRAPPER = re.compile(
+    r"(?:new )?(?:SecretStr|Secret|SecretString|Some|String|bytes"
+    r"|TextEncoder\(\)\.encode|(?:String|Buffer|Hash|bcrypt)(?:\.|::)(?:from|make|hash))?"
+    r"""\(\s*+(?=[a-z]?["'])|Field\((?:default=)?(?=["'])"""
+)
+_MORE_BASE64 = re.compile(r"(?:\r?\n[-+ ]{0,8}[\w+/=]++)+(?=[\"'`])")
+_TAKES_A_VALUE = re.compile(r"(?i)(?:env|get|fetch|config|set|put|define|add|append)\w*\(\s*[\"']\Z")
 _LIST_ITEM = re.compile(r"[\[,]\s*")
 
 
@@ -60,6 +70,8 @@ def find_assigned(reading: Reading) -> Iterator[Span]:
             spans = list(_values(text, start, end, name)) or list(told_after(text, start, end, name))
             spans = [to_its_end(span, text) for span in spans]
             reach = max([end, *(span.end for span in spans)])
+            if not spans and bare_end(text, end) - end > 280:
+                reach += 200  # No value ends in this stretch, so the names in it lead to none.
             yield from spans
 
 
@@ -81,6 +93,8 @@ def spans_of_value(text: str, start: int, end: int, name: Name, form: Form) -> I
 
 
 def _is_opaque(value: str) -> bool:
+    if value.startswith("{"):
+        return False
     return (
         not is_stand_in(value)
         and (" " not in value or "=" in value)
@@ -107,14 +121,21 @@ def _values(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
                     text, at + len(inner) - len(inner.lstrip()), at + len(inner), name, Form.LITERAL
                 )
         return
+    # `show ? "password" : "text"`, a package's name, and Go's verdict on a test.
+    if opening.endswith(('? "', "? '", "--- ")) or re.search(r"@[\w-]+/\Z", opening[-60:]):
+        return
     if how == "cell" and "|" not in opening:
         return
-    if how == "call" and not _takes_its_value(written, opening, operator):
+    if how == "call" and not _takes_its_value(written, text[max(0, start - 80) : start], operator):
         return
+    if how in ("sign", "typed") and (wrapper := _WRAPPER.match(text, at)):
+        at = wrapper.end()
     if quoted := QUOTED.match(text, at):
         is_given = how != "space" or is_flag or written.isupper() or "_" in written
         if is_given and not _closes_a_string(opening + written + operator[0], quoted):
-            yield from spans_of_value(text, *quoted.span("value"), name, Form.LITERAL)
+            more = None if quoted[0].endswith(quoted["quote"]) else _MORE_BASE64.match(text, quoted.end())
+            end = more.end() if more else quoted.end("value")
+            yield from spans_of_value(text, quoted.start("value"), end, name, Form.LITERAL)
         return
     if how == "space" and not (is_flag or _COMMAND_BEFORE.search(opening[-60:]) or _is_setting_name(written)):
         return
@@ -145,7 +166,9 @@ def _bare(text: str, start: int, operator: re.Match[str], name: Name, is_alone: 
     at, written = operator.end(), text[start : operator.start()]
     scheme = _SCHEME.match(text, at)
     is_tight = operator[0] == "="
-    is_variable = is_tight and (written.isupper() or "." in written.removeprefix("self."))
+    is_variable = is_tight and (
+        written.isupper() or "." in written.removeprefix("self.").removeprefix("this.")
+    )
     in_query = text[start - 1 : start] in ("?", "&", ";")
     stop = bare_end(text, scheme.end() if scheme else at, is_whole_line=is_alone and not in_query)
     ends_line = _REST_OF_LINE.match(text, stop) is not None
@@ -178,13 +201,11 @@ def _is_in_section(text: str, position: int) -> bool:
     return _SECTION.search(text, max(0, position - 400), position) is not None
 
 
-def _takes_its_value(written: str, opening: str, operator: re.Match[str]) -> bool:
+def _takes_its_value(written: str, before: str, operator: re.Match[str]) -> bool:
     """`setPassword("…")` and `getenv("PASSWORD", "…")`, but not a list of field names."""
     if operator["call"] == "(":
         return re.search(r"(?i)(?:^|\.)(?:(?:set|with)_?\w+|password|api_?key|secret)$", written) is not None
-    return bool(operator["closing"]) and (
-        written.startswith("-") or re.search(r"\w\([\"']$", opening[-4:]) is not None
-    )
+    return bool(operator["closing"]) and (written.startswith("-") or bool(_TAKES_A_VALUE.search(before)))
 
 
 def _closes_a_string(before: str, quoted: re.Match[str]) -> bool:

@@ -4,6 +4,8 @@ import re
 from enum import Enum, auto
 from functools import lru_cache
 
+from cursor_archive.redact.names import classify
+
 
 class Secrecy(Enum):
     SETTINGS = auto()
@@ -46,6 +48,7 @@ _PRINTERS = (
     "|grep|egrep|rg|findstr|get-content|gc|select-string|sls|show|blame|sops|tee"
 )
 _PRINTS = re.compile(rf"(?:^|[\s/\"'`(])(?:{_PRINTERS})(?:\.exe)?\s", re.IGNORECASE)
+_PRINTS_A_VARIABLE = re.compile(r"""\b(?:echo +"?\$\{?(?:env:)?|printenv +)(\w+)""")
 _SILENT = re.compile(r"\s*(?:$|(?:cd|pushd|set-location|true)\b)", re.IGNORECASE)
 _ONLY_COUNTS = re.compile(r"\bwc\b|\b(?:grep|rg) +-[a-zA-Z]*[clq]\b|\bcut .{0,12}-f ?1\b(?![-,])")
 _ARGUMENT = re.compile(r"[^\s\"'`<>()=:,]+")
@@ -78,11 +81,13 @@ def secrecy_of_output(command: str) -> Secrecy | None:
 
 
 def _secrecy_of_step(step: str) -> Secrecy | None:
+    if any(map(classify, _PRINTS_A_VARIABLE.findall(step))) or "get secret" in step:
+        return Secrecy.MIXED
     printer = _PRINTS.search(step)
     if not printer or _ONLY_COUNTS.search(step):
         return None
     read = re.sub(r">>? ?\S+", "", step[printer.end() :])
-    if re.search(r"(?i)(?:grep|rg|findstr|select-string|sls)\s", printer[0]):
+    if re.search(r"(?i)(?:grep|rg|findstr|select-string|sls|jq|yq)\s", printer[0]):
         read = re.sub(r"""^(?:-\S+ +)*+(?:"[^"]*"|'[^']*'|\S+)""", "", read)  # What it looks for is no file.
     arguments = [word for word in _ARGUMENT.findall(read.partition("|")[0]) if not word.startswith("-")]
     found = {secrecy_of_path(word.rstrip("*")) for word in arguments if re.search(r"[./\\a-z]", word)}
@@ -94,7 +99,8 @@ def _secrecy_of_step(step: str) -> Secrecy | None:
 
 
 def writes_secret_file(command: str) -> bool:
-    return any(map(secrecy_of_path, _WRITTEN.findall(command)))
+    edited = command.split()[-1:] if "sed -i" in command else []
+    return any(map(secrecy_of_path, [*_WRITTEN.findall(command), *edited]))
 
 
 def secrecy_of_arguments(arguments: object) -> Secrecy | None:

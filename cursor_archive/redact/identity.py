@@ -10,29 +10,37 @@ _SLASH = r"(?:\\{1,16}|/{1,2})"
 _NAME = r"[\w$-][\w.$@~'-]{0,63}(?<![.'])"
 _AT_HOMES = re.compile(
     rf"(?i:users|home|documents and settings){_SLASH}"
-    rf"(?P<name>{_NAME}(?:(?: [^\W_][\w.'()-]{{0,30}}){{1,3}}(?=[\\/]\w)|(?: [A-Z][a-z]+)(?=[\"'`>]|$))?)",
+    rf"(?P<name>{_NAME}(?:(?:\\? [^\W_][\w.'()-]{{0,30}}){{1,3}}(?=[\\/]\w)|(?: [A-Z][a-z]+)(?=[\"'`>]|$))?)",
     re.MULTILINE,
 )
 _DRIVE = r"(?<![A-Za-z0-9])/?[A-Za-z]:|/(?:mnt|cygdrive)/[a-z]|(?<![\w/.])/[a-z]"
 _DRIVE_BEFORE = re.compile(rf"(?:{_DRIVE}){_SLASH}\Z")
 _NOT_OF_THE_PATH = r"\b(?:file|vscode[\w-]*|ssh|sftp|sqlite|unix)://[^\s/]*|\\[nrt]|(?<!\w)-[A-Za-z]|^[-+]"
-_ABOVE_THE_HOMES = rf"\\*{_SLASH}wsl(?:\$|\.localhost){_SLASH}[\w.-]+|/(?:var|export|usr|Volumes/[^/\n]+)"
-_NO_PATH_BEFORE = r"(?<![\w.~})\]*/\\<-])|(?<=:/)"
+_MOUNTS = r"var|export|usr|data|mnt|nfs|host_mnt|@fs|Volumes/[^/\n]+"
+_ABOVE_THE_HOMES = rf"\\*{_SLASH}wsl(?:\$|\.localhost){_SLASH}[\w.-]+|/(?:{_MOUNTS})"
+_NO_PATH_BEFORE = r"(?<![A-Za-z0-9_.~})\]*/\\<@-])|(?<=:/)|(?<=\*\*)(?<!/\*\*)|(?<=:-)|(?<=\.\./\.\.)"
 _ROOT_BEFORE = re.compile(
-    rf"(?:(?P<kept>{_NOT_OF_THE_PATH}|(?<![\w/])[ab])|{_ABOVE_THE_HOMES}|{_NO_PATH_BEFORE})(?P<slash>{_SLASH})\Z",
+    rf"(?:(?P<kept>{_NOT_OF_THE_PATH}|(?<![\w/])[ab])|{_ABOVE_THE_HOMES}|{_NO_PATH_BEFORE})"
+    rf"(?P<slash>{_SLASH})\Z",
     re.MULTILINE,
 )
+_ROOT_BEFORE_USERS = re.compile(r"(?P<kept>[@<\]]|\.\.\.|/c)(?P<slash>/)\Z")
+"""Unlike `home`, `Users` is seldom the name of a route or of a project's folder."""
 _NOBODY = re.compile(
-    r"(?i)shared|public|default|all users|linuxbrew|.*\.(?:[jt]sx?|html?|vue|css|py|md|php|png|svg)"
+    r"(?i)shared|public|default|all users|linuxbrew|\d+|settings|index|dashboard|about|profile|list|page"
+    r"|login|.*\.(?:[jt]sx?|html?|vue|css|py|md|php|png|svg)"
 )
 _SLUG = re.compile(
     r"(?:(?<![A-Za-z0-9])(?:mnt-)?[A-Za-z]-{1,2}|(?<![\w~-])-?)(?P<homes>[Uu]sers|home)-(?P<name>[^\W_]+)"
 )
 _MAILBOX = re.compile(r"[\w.%+'-]{1,64}")
-_DOMAIN = re.compile(r"@(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,8}([A-Za-z]{2,24})(?![\w(-])", re.ASCII)
+_DOMAIN = re.compile(
+    r"@(?!\d+\.\d)(?:[A-Za-z0-9][A-Za-z0-9-]{0,62}\.){1,8}([A-Za-z]{2,24})(?![\w(-])", re.ASCII
+)
+_NO_MAILBOX = ("git", "this", "super", "return")
 _FILE_ENDINGS = frozenset(
-    """js ts py md rs go rb sh css png jpg jpeg gif svg webp ico json yaml yml toml txt html tsx jsx vue lock
-    tgz gz zip log service socket timer target patch map mjs cjs""".split()
+    """js ts py md go rb css png jpg jpeg gif svg webp ico json yaml yml toml txt html tsx jsx vue lock
+    tgz gz zip log service socket timer target patch map mjs cjs data shape""".split()
 )
 
 
@@ -44,13 +52,14 @@ def find_homes(reading: Reading, names: set[str]) -> Iterator[Span]:
         if not home or _NOBODY.fullmatch(home["name"]):
             continue
         earliest = max(0, place - 120)
+        root = _ROOT_BEFORE.search(text, earliest, place)
+        if not root and text.startswith("Users", place):
+            root = _ROOT_BEFORE_USERS.search(text, earliest, place)
         if drive := _DRIVE_BEFORE.search(text, max(0, place - 32), place):
             start, name = drive.start(), home["name"]
-        elif text.startswith(("Users", "home"), place) and (
-            root := _ROOT_BEFORE.search(text, earliest, place)
-        ):
+        elif root and text.startswith(("Users", "home"), place):
             start = root.start("slash") if root["kept"] else root.start()
-            name = home["name"].partition(" ")[0]
+            name = home["name"] if home["name"].istitle() else home["name"].partition(" ")[0]
         else:
             continue
         names.add(name)
@@ -72,8 +81,8 @@ def find_slugs(reading: Reading, names: set[str]) -> Iterator[Span]:
     text = reading.text
     slugs = sorted({re.sub(r"[\W_]+", "-", name).lower() for name in names}, key=len, reverse=True)
     for place in reading.cues["home"]:
-        # A narrow terminal breaks a path anywhere.
-        if (broken := _AT_HOMES.match(text, place)) and broken["name"] in names and text[place - 1] == "\n":
+        # Once the name is known, anything can stand before it: a mount point, a terminal's line break.
+        if (broken := _AT_HOMES.match(text, place)) and broken["name"] in names:
             yield Span(*broken.span(), HOME)
     for place in reading.cues["slug"]:
         found = next(
@@ -89,8 +98,16 @@ def find_slugs(reading: Reading, names: set[str]) -> Iterator[Span]:
         rest = text[found.start("name") : found.start("name") + 80].lower()
         known = next((slug for slug in slugs if re.match(rf"{re.escape(slug)}(?![^\W_])", rest)), None)
         in_cursor = text.endswith(("projects/", "projects\\"), 0, found.start())
-        is_plain = found["homes"] == "Users" and text.startswith("-", found.end())
-        if known or is_plain or (in_cursor and "cursor" in text[max(0, place - 40) : place]):
+        is_plain = (
+            found["homes"] == "Users"
+            and text.startswith("-", found.end())
+            and not _NOBODY.fullmatch(found["name"])
+        )
+        if (
+            known
+            or is_plain
+            or (in_cursor and re.search(r"\.(?:cursor|claude)", text[max(0, place - 40) : place]))
+        ):
             yield Span(found.start(), found.start("name") + len(known or found["name"]), HOME)
 
 
@@ -107,5 +124,5 @@ def find_addresses(reading: Reading) -> Iterator[Span]:
         # After a backslash the first letter is an escape's, and the decoded reading has the address.
         is_escape = before.removesuffix(mailbox).endswith("\\")
         in_url = re.search(r"://[^\s/]*(?::(?!\d+/)\S*)?\Z", before)
-        if mailbox and mailbox != "git" and not is_escape and not in_url:
+        if mailbox and mailbox not in _NO_MAILBOX and not is_escape and not in_url:
             yield Span(place - len(mailbox), domain.end(), "email")

@@ -36,7 +36,9 @@ _ISSUED = (
 )
 _NOT_PASSWORD = (
     "by|com|sur|tres|over|under|first|second|last|next|single|multi|render|one|two|low|high|band|all"
+    "|proxy|fastcgi|uwsgi|scgi|grpc|memcached"
 )
+_ABOUT_ONE = frozenset("show hide toggle reset forgot change existing has is use enter require".split())
 
 # Matched against the end of the name's words, joined by spaces. The first that fits decides.
 _ENDINGS = [
@@ -77,6 +79,7 @@ def _classify(name: str) -> Name | None:
             if verdict is None:
                 return None
             kind, demand = verdict
+            demand = max(demand, Demand.MIXED) if words[0] in _ABOUT_ONE else demand
             shouted = name.isupper() and len(words) > 1
             return Name(kind, Demand.MIXED if shouted and demand is Demand.RANDOM else demand, tuple(words))
     if _INSIDE.search(phrase) and words[-1] not in vocabulary().descriptions:

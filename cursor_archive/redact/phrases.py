@@ -15,6 +15,8 @@ _USER_INFO = re.compile(
     r"""(?::(?!\d{1,5}(?:[/?#,]|\\))(?P<password>(?:(?!://)[^\s"'`\x01]){1,500}))?@(?=[\w\[$({%<])"""
 )
 _BEARER = re.compile(r"(?i)bearer +([\w.~+/-]{12,}=*)", re.ASCII)
+_CONTINUATION = re.compile(r"(?:(?<=\\)\n.*){1,20}")
+_PORTS = re.compile(r"[\d.]+(?::\d+)+")
 _NAMES_ITSELF = frozenset({"password", "pass", "passwd", "pwd", "token"})
 
 
@@ -33,9 +35,10 @@ def find_in_phrases(reading: Reading) -> Iterator[Span]:
     for name in [name for name in cues if name.startswith(PHRASE)]:
         pattern = phrase(name.removeprefix(PHRASE))
         for start, end in lines_at(text, cues[name]):
-            for found in pattern.finditer(text, start, end):
+            continued = _CONTINUATION.match(text, end)
+            for found in pattern.finditer(text, start, continued.end() if continued else end):
                 group = next(group for group, value in found.groupdict().items() if value)
-                if _is_given(found[group]):
+                if _is_given(found[group]) and not _PORTS.fullmatch(found[group]):
                     yield Span(*found.span(group), "password", spreads(found[group]))
 
 

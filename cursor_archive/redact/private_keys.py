@@ -44,7 +44,9 @@ def _lines_after(text: str, position: int) -> Iterator[Span]:
         gap = text[position : run.start()]
         if len(gap) > _LONGEST_GAP or BARRIER in gap or gap.count("\n") > 5 or run[0] == "END":
             return
-        is_last = _LAST_LINE_ENDS.match(text, run.end()) and (not is_first or len(run[0]) >= 12)
+        ends = run[0].endswith("=") or bool(_LAST_LINE_ENDS.match(text, run.end()))
+        ends = ends or (not is_wordy(run[0]) and "-----END" in text[run.end() : run.end() + 80])
+        is_last = ends and (not is_first or len(run[0]) >= 12)
         if _is_line(run[0], 20 if is_first else _LINE_WIDTH) or (is_last and _is_last_line(run[0], gap)):
             yield Span(*run.span(), PRIVATE_KEY, len(run[0]) >= _LINE_WIDTH)
             position, is_first = run.end(), False
@@ -69,4 +71,9 @@ def _is_line(run: str, shortest: int) -> bool:
 
 
 def _is_last_line(run: str, gap: str) -> bool:
-    return len(run) >= 4 and not run.isdigit() and gap.count("\n") <= 1 and not re.search(r"[a-z] $", gap)
+    return (
+        len(run) >= 4
+        and not run.isdigit()
+        and gap.count("\n") <= 1
+        and not (run.islower() and gap.endswith(" "))
+    )

@@ -30,6 +30,8 @@ def vocabulary() -> Vocabulary:
 @cache
 def phrase(cue: str) -> re.Pattern[str]:
     pattern = next(rule["pattern"] for rule in _rules()["phrases"] if rule["cue"] == cue)
+    # A command goes on after a backslash at the end of its line.
+    pattern = pattern.replace(r"[^|;&\n]", r"(?:[^|;&\n]|(?<=\\)\n)")
     return re.compile(pattern.replace("VALUE", _VALUE), re.MULTILINE)
 
 

@@ -5,6 +5,9 @@
 cues:
   name: [pass, pwd, pw~, psw~, psk~, secret, token, key, auth~, authorization, cred, cookie, salt, pepper,
     jwt, bearer, sessid, sessionid, session_id, mnemonic, sig~, signature, pin~, pincode, pat~, phrase]
+  nearby: [password, passwd, passphrase, secret, credential, creds, api key, api_key, apikey, api-key, my key,
+    "login ", _auth=, jwt., auth(, authentication, authorization, unseal, mysql, sequelize, btoa(, superuser,
+    "login:", " pass ", " -p", " -u ", bcrypt.hash, pdo(, "sqlplus ", "twine ", add_user, ".env:", ".env`", ".env\n"]
   url: ["://"]
   bearer: ["bearer "]
   private-key: [private key, private-lines, mii, migh, migk, migt, mhccaqee, mc4caqaw, b3blbnnzac1r]
@@ -12,7 +15,7 @@ cues:
   root: [/root/]
   slug: [users-, home-]
   address: ["@"]
-  file: ["+++ ", "\n```", "**file:** ", "<summary>? ", "cat ", "type .", "get-content "]
+  file: ["+++ ", "--- a/", ".env:", "\n```", "**file:** ", "<summary>? ", "cat ", "type .", "get-content "]
 
 # Passwords known by the command or call around them. `cue` is looked for first, in lower case, and the
 # pattern is then tried on that line. VALUE stands for a quoted or a bare argument.
@@ -26,7 +29,7 @@ phrases:
   - cue: login
     pattern: '\b(?:docker|podman|az|oc|helm registry|cf|skopeo) login\b[^|;&\n]{0,300}? -p[ =]VALUE'
   - cue: mongo
-    pattern: '\bmongo\w*\b[^|;&\n]{0,300}? -p +VALUE'
+    pattern: '(?<!name )\bmongo\w*\b[^|;&\n]{0,300}? -p +VALUE'
   - cue: mosquitto
     pattern: '\bmosquitto_\w+\b[^|;&\n]{0,300}? -P +VALUE'
   - cue: sqlcmd
@@ -39,12 +42,20 @@ phrases:
     pattern: '\bredis-cli\b[^|;&\n]{0,300}? -a +VALUE'
   - cue: htpasswd
     pattern: '\bhtpasswd +-\w*b\w* +\S+ +\S+ +VALUE'
-  - cue: ' -u'
-    pattern: '(?:\b(?:curl|http|wget)\b[^|;\n]{0,2000}?|^\s*) -u *["'']?[^\s:"''$]{0,100}:VALUE'
-  - cue: -user
-    pattern: '(?<!docker run )--(?:proxy-)?user[ =]["'']?[^\s:"''$\d][^\s:"'']{0,100}:VALUE'
+  - cue: curl
+    pattern: '\bcurl\b[^|;&\n]{0,2000}? (?:-[a-zA-Z]*u *|--(?:proxy-)?user[ =])["'']?[^\s:"''$]{0,100}:VALUE'
+  - cue: 'curl '
+    pattern: '\bcurl\b[^|;&\n]{0,2000}? (?:-b|--cookie) +["'']?\w+=VALUE'
+  - cue: ' -u '
+    pattern: ' -u +(?P<bare>[\w-]{12,200}):(?:\s|$)'
+  - cue: '"d"'
+    pattern: '"(?:d|p|q|dp|dq|qi)": ?"(?P<bare>[\w-]{40,})"'
+  - cue: '"p"'
+    pattern: '"(?:p|q|dp|dq|qi)": ?"(?P<bare>[\w-]{40,})"'
+  - cue: <rsakeyvalue>
+    pattern: '<(?:D|P|Q|DP|DQ|InverseQ)>(?P<bare>[\w+/=]{20,})<'
   - cue: echo
-    pattern: '\becho +(?:-n +)?VALUE *\|[^|\n]{0,200}(?:-stdin\b|sudo -S\b|--with-token\b|chpasswd\b)'
+    pattern: '\becho +(?:-n +)?VALUE *\|[^|\n]{0,200}(?:-stdin\b|sudo -S\b|--with-token\b|chpasswd\b|\bsecrets? \w|vercel env add)'
   - cue: secret set
     pattern: '\bsecret set\b[^|;&\n]{0,300}? (?:-b|--body|--value)[ =]VALUE'
   - cue: securestring
@@ -80,12 +91,12 @@ descriptions: >-
 # Values that say that there is no value.
 absent: >-
   null none nil undefined true false yes no on off empty required optional unset hidden masked todo tbd n/a
-  na include omit same-origin string boolean number
+  na include omit missing found unchanged hashed plaintext enabled disabled random bcrypt argon2 workspace:* workspace:^ same-origin string boolean number
 
 # A bare word made only of these is a variable or a type.
 code: >-
   a access account admin any api app arg args argv array async auth await bearer body bool boolean buf buffer
-  byte bytes cached cfg char check ciphertext client column config confirm const context cookie cookies
+  byte bytes cached cfg char check ciphertext client column config confirm const context control cookie cookies
   credential credentials creds crypto csrf ctx current dat data database db decoded decrypted default def
   dict digest dto email encoded encrypted entered entry env error existing expected field fn form func
   function generated get given hash hashed header headers id in info input int integer item json jwt key

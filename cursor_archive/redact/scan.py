@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from cursor_archive.redact.assignments import find_assigned
 from cursor_archive.redact.escapes import Reading, unescape
 from cursor_archive.redact.identity import find_addresses, find_homes, find_own_home, find_slugs
+from cursor_archive.redact.nearby import find_nearby
 from cursor_archive.redact.phrases import find_in_phrases
 from cursor_archive.redact.private_keys import find_private_keys
 from cursor_archive.redact.secret_files import find_in_region, regions_in
-from cursor_archive.redact.sentences import find_told_in_chinese
+from cursor_archive.redact.sentences import chinese_words_in, find_told_in_chinese
 from cursor_archive.redact.settings import Settings
+from cursor_archive.redact.shapes import is_generated
 from cursor_archive.redact.spans import FILLER, Span
 from cursor_archive.redact.spread import SHORTEST, find_again
 from cursor_archive.redact.vendors import find_tokens
@@ -53,7 +55,9 @@ class Scan:
         yield from find_private_keys(reading)
         yield from find_assigned(reading)
         yield from find_in_phrases(reading)
-        yield from find_told_in_chinese(reading.text)
+        chinese = chinese_words_in(reading.text)
+        yield from find_told_in_chinese(reading.text, chinese)
+        yield from find_nearby(reading, [word.start() for word in chinese])
         yield from find_homes(reading, self._people)
         yield from find_own_home(reading, self.settings.home)
         yield from find_addresses(reading)
@@ -63,6 +67,8 @@ class Scan:
         return [span for span in spans if not self.settings.allows(text[span.start : span.end])]
 
     def _learn(self, credential: str, kind: str) -> None:
-        for spelling in (credential, unescape(credential), credential.rstrip("!?")):
+        # `neo4j/…` is a name and a password.
+        pieces = filter(is_generated, credential.split("/")) if credential.count("/") == 1 else ()
+        for spelling in (credential, unescape(credential), credential.rstrip("!?"), *pieces):
             if len(spelling) >= SHORTEST and FILLER not in spelling:
                 self._credentials.setdefault(spelling, kind)

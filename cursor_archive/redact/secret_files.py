@@ -8,7 +8,7 @@ from cursor_archive.redact.cues import line_start
 from cursor_archive.redact.escapes import Reading
 from cursor_archive.redact.file_names import Secrecy, secrecy_of_output, secrecy_of_path, writes_secret_file
 from cursor_archive.redact.names import classify
-from cursor_archive.redact.shapes import is_random
+from cursor_archive.redact.shapes import is_generated, is_random
 from cursor_archive.redact.spans import BARRIER, SECRET_FILE, Span
 from cursor_archive.redact.tokens import QUOTED
 from cursor_archive.redact.values import is_mixed, spreads
@@ -32,17 +32,21 @@ _STRUCTURE = re.compile(
     r"[\s{}\[\](),|>-]*|\[[\w .\"'-]+\]+|@@ .*|(?:#|;|//).*|-*(?:BEGIN|END) [A-Z ]+-+|</?[\w:?-]+>|cat: .*"
     r"|(?:\+\+|--) [ab/].*|\\ No newline.*"
 )
+_WORD = re.compile(r"(?<![\w./])(?<!\w[+-])[\w+-][\w+/!@#$%^&*~-]{9,}+(?![.\w])", re.ASCII)
 _STRING = re.compile(r"""(?:[=:]|#define \w+)[ \t]*(?=[a-z]?["'`])""")
 _PLAIN_SETTING = re.compile(
-    r"\w+://.*|[\w-]+(?:\.[\w-]+)+(?::\d+)?|[~.]?/.*|[a-z]+(?:[-_.][a-z]*\d{0,2}[a-z]?)+"
+    r"\w+://.*|[\w-]+(?:\.[\w-]+)+(?::\d+)?|[~.]?/.*|[a-z0-9]{1,10}(?:[-_.][a-z0-9]{1,10})+"
 )
 
 _SHOWS_A_FILE = re.compile(
-    r"\+\+\+ (?:b/)?(?P<diff>\S{1,500})|\n```(?:[\w:]{0,40}:)?(?P<fence>[^\s`]{1,500})\n"
+    r"(?P<grep>\.env):(?=\d+:|\w+=)"
+    r"|(?:\+\+\+ (?:b/)?|--- a/(?=\S{1,500}\n\+\+\+ /dev/null))(?P<diff>\S{1,500})"
+    r"|\n```(?:[\w:]{0,40}:)?(?P<fence>[^\s`]{1,500})\n"
     r"|\*\*File:\*\* `(?P<block>[^`\n]{1,500})`|<summary>📎 [\w ]+: (?P<folded>[^<\n(]{1,500})"
     r"|(?P<command>(?:cat|type|Get-Content) [^\n]{1,200})\n"
 )
 _FENCE_OR_END = re.compile(r"^(?:(`{3,})[^\n`]*\n|</details>|\*\*File:\*\*|\x01)", re.MULTILINE)
+_LINE_END = re.compile("\n")
 _DIFF_END = re.compile(r"^(?:diff --git|--- [a/]|```|\x01)", re.MULTILINE)
 _OUTPUT_END = re.compile(r"^(?:```|\x01|\S{0,80} ?[$%>] )", re.MULTILINE)
 _OUTPUT_FOLLOWS = re.compile(r"`{3,}\n\n(?=`{3,}output\n)")
@@ -53,6 +57,9 @@ def find_in_region(text: str, region: Region) -> Iterator[Span]:
         prefix = _PREFIX.match(text, *line.span())
         start, end = prefix.end() if prefix else line.start(), line.start() + len(line[0].rstrip())
         setting = _SETTING.match(text, start, end)
+        # In a comment, a list, or a line that is only perhaps the file's.
+        words = _WORD.finditer(text, start, end)
+        yield from (Span(*word.span(), SECRET_FILE, True) for word in words if _is_drawn(word[0]))
         if region.secrecy is Secrecy.SOURCE:
             yield from _strings(text, start, end)
         elif setting and region.secrecy is not Secrecy.OPAQUE and _is_a_setting(setting, end, region.secrecy):
@@ -64,10 +71,12 @@ def find_in_region(text: str, region: Region) -> Iterator[Span]:
                 yield from _value(text, variable.end(), (quoted or bare or variable).end(), variable["name"])
         elif start < end and not _STRUCTURE.fullmatch(text, start, end):
             yield Span(start, end, SECRET_FILE, is_mixed(text[start:end]))
-            words = re.compile(r"[^\s\"':,{}]+").finditer(text, start, end)
-            yield from (
-                Span(*word.span(), SECRET_FILE, True) for word in words if _is_credential(word[0], "")
-            )
+
+
+def _is_drawn(word: str) -> bool:
+    return is_generated(word) or (
+        len(word) not in (40, 64) and re.fullmatch(r"[0-9a-f]{24,}", word) is not None
+    )
 
 
 def _is_a_setting(setting: re.Match[str], end: int, secrecy: Secrecy) -> bool:
@@ -77,7 +86,8 @@ def _is_a_setting(setting: re.Match[str], end: int, secrecy: Secrecy) -> bool:
     is_prose = " " in setting.string[setting.end() : end].strip() and (
         setting["comment"] or secrecy is Secrecy.MIXED
     )
-    return not is_prose and setting["name"] != "cat"
+    is_report = secrecy is Secrecy.MIXED and setting["name"].istitle()
+    return not (is_prose or is_report) and setting["name"] != "cat"
 
 
 def _value(text: str, start: int, end: int, name: str) -> Iterator[Span]:
@@ -101,9 +111,8 @@ def _is_credential(value: str, name: str) -> bool:
     """`true`, `3000` and `localhost` are masked in the file only."""
     if classify(name):
         return spreads(value)
-    return (is_random(value, 16) and "://" not in value) or (
-        is_mixed(value) and not _PLAIN_SETTING.fullmatch(value)
-    )
+    is_plain = "://" in value or (_PLAIN_SETTING.fullmatch(value) and not is_generated(value))
+    return is_mixed(value) and not is_plain
 
 
 def regions_in(reading: Reading) -> Iterator[Region]:
@@ -117,9 +126,11 @@ def regions_in(reading: Reading) -> Iterator[Region]:
 
 
 def _regions_after(text: str, shown: re.Match[str]) -> Iterator[Region]:
-    if command := shown["command"]:
+    if shown["grep"]:
+        yield _until(_LINE_END, text, shown.end(), Secrecy.MIXED)
+    elif command := shown["command"]:
         opening = text[line_start(text, shown.start()) : shown.start()]
-        if not re.search(r"(?:^|[$%>#❯] |&& |; |sudo )\Z", opening[-8:]) or opening[-1:].isalnum():
+        if not re.search(r"(?:^|[$%>#❯✗)] |>|&& |; |sudo )\Z", opening[-8:]) or opening[-1:].isalnum():
             return
         if writes_secret_file(command):
             yield _until(_OUTPUT_END, text, shown.end(), Secrecy.MIXED)

@@ -15,7 +15,7 @@ _VERB = (
     r"(?: (?:now|still|just|actually|currently|always|simply))?"
     r"(?: (?:set|changed|reset) to)?(?: ?[:：,]\s{0,4}| )"
 )
-_CHINESE_VERB = r"[^\W\x00-\x7f]{0,8}?(?:[是为為成]|[:：=]) ?[:：]?\s{0,4}"
+_CHINESE_VERB = r"[^\W\x00-\x7f]{0,8}?(?:[是为為成]了?(?:这个)?|[:：=]) ?[:：]?(?:\*\*(?= ))?\s{0,4}"
 _CLOSING = re.compile(r"""["'`*)]{0,3}""")
 _BESIDE = re.compile(
     rf" (?:for|of|on|to)(?: [^\s:]{{1,40}}){{1,5}} ?:\s{{1,4}}| ?{_CHINESE_VERB}| [-–—]+>? | \(?"
@@ -30,7 +30,7 @@ _DESCRIBES = re.compile(r"\w+(?:ed|ing|ble|ly|al|ive|ent|ant|ory|ous|ic|en|less)
 
 _CHINESE = re.compile("密[码碼钥鑰]|口令|秘[钥鑰]|私[钥鑰]|令牌|凭[证据]|授权码")
 _CHINESE_LINK = re.compile(
-    rf"[\"'`*]{{0,3}} ?(?:{_CHINESE_VERB}|[（(][A-Za-z ]{{1,20}}[)）]{_CHINESE_VERB}|用? ?)"
+    rf"[\"'`*]{{0,3}} ?(?:{_CHINESE_VERB}|[（(][\w ]{{1,20}}[)）]{_CHINESE_VERB}|用? ?)"
 )
 _CHINESE_SIGNS = "密口秘私令凭授"
 _PASSWORD = Name("password", Demand.ANYTHING, ("password",))
@@ -59,14 +59,20 @@ def told_after(text: str, start: int, end: int, name: Name) -> Iterator[Span]:
         position = link.end() - 1
 
 
-def find_told_in_chinese(text: str) -> Iterator[Span]:
+def chinese_words_in(text: str) -> list[re.Match[str]]:
     places = [] if text.isascii() else [place for sign in _CHINESE_SIGNS for place in places_of(text, sign)]
+    return list(filter(None, (_CHINESE.match(text, place) for place in sorted(places))))
+
+
+def find_told_in_chinese(text: str, words: list[re.Match[str]]) -> Iterator[Span]:
     reach = 0
-    for word in filter(None, (_CHINESE.match(text, place) for place in sorted(places))):
+    for word in words:
         name = _PASSWORD if word[0][-1] in "码碼令" else _KEY
         if word.start() >= reach and (link := _CHINESE_LINK.match(text, word.end())):
             is_told = link[0].rstrip(" :：\n").endswith(tuple("是为為成"))
-            if span := _value_at(text, link.end(), name, is_told=is_told, is_owned=is_told):
+            if span := _value_at(
+                text, link.end(), name, is_told=is_told, is_owned=is_told and len(link[0].strip()) < 3
+            ):
                 yield (span := to_its_end(span, text))
                 reach = span.end
 
@@ -92,7 +98,7 @@ def _is_a_term(value: str) -> bool:
     """As in "the password is SHA-256" and "the token is base64-encoded"."""
     return (
         re.fullmatch(
-            r"(?i)(?:(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|pkcs|oauth|wpa|ed|x|rfc|ipv|esp|python)[-#.]?\d+[a-z]{0,2}"
+            r"(?i)(?:1password|(?:sha|md|aes|rsa|hs|rs|es|utf|base|argon|pbkdf|pkcs|oauth|wpa|ed|x|rfc|ipv|esp|python)[-#.]?\d+[a-z]{0,2}"
             r"|\d{1,4}\+?-?(?:bits?|bytes?|chars?|characters?|digits?)|\d+-\d+)(?:[-/][a-z]+\d{0,3})*[!?]?",
             value,
         )

@@ -16,7 +16,7 @@ HOME = "home-folder"
 PRIVATE_KEY = "private-key"
 SECRET_FILE = "secret-file"
 
-_VAGUE_KINDS = {"secret": 1, "token": 1, "api-key": 1, "password": 1, "email": 2, SECRET_FILE: 3, HOME: 4}
+_VAGUE_KINDS = {"secret": 1.5, "token": 1, "api-key": 1, "password": 1, "email": 2, SECRET_FILE: 3, HOME: 4}
 
 # A page may have escaped a marker's brackets, or cut it short.
 _MARKER = re.compile(r"\[redacted(?:: ?[a-z0-9-]{0,40})?(?:\\?\]|(?=\.\.\.|…)|$)", re.MULTILINE)

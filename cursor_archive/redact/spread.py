@@ -20,7 +20,8 @@ def find_again(text: str, kinds: Mapping[str, str]) -> Iterator[Span]:
     places = _by_value(text, kinds) if len(kinds) <= _FEW else _by_word(text, kinds)
     for start, value in places:
         end = start + len(value)
-        if not _INSIDE_TOKEN.match(text, start) and not _INSIDE_TOKEN.match(text, end):
+        begins = not _INSIDE_TOKEN.match(text, start) or text.endswith("-p", 0, start)
+        if begins and not _INSIDE_TOKEN.match(text, end):
             yield Span(start, end, kinds[value])
 
 

@@ -5,7 +5,15 @@ from enum import Enum, auto
 
 from cursor_archive.redact.names import Demand, Name, classify
 from cursor_archive.redact.rules import vocabulary
-from cursor_archive.redact.shapes import is_hash, is_random, is_wordy, words_of
+from cursor_archive.redact.shapes import (
+    is_generated,
+    is_hash,
+    is_made_up,
+    is_name,
+    is_random,
+    is_wordy,
+    words_of,
+)
 from cursor_archive.redact.spans import FILLER
 
 
@@ -29,8 +37,8 @@ _REFERENCE = re.compile(
     r"|(?:op|vault)://.*|(?:env|ENV|secret|vault|arn):.*"
 )
 _STAND_IN = re.compile(
-    r"(?i)[\W_]*|.{0,12}(?:x{4,}|\*{3,}|•{3,}|\.\.\.|…)|x{3,}"
-    r"|.*(?:\byour|_your|placeholder|redacted|[_ -]here$|replace[_ -]?(?:me|with)|你的|您的).*"
+    r"(?i)[\W_]*|.{0,12}(?:x{4,}|\*{3,}|•{3,})|\D{0,12}(?:\.\.\.|…)|x{3,}|(?:required|nullable)\|.*"
+    r"|.*(?:\byour(?![a-z]*\d)|_your|placeholder|redacted|[_ -]here$|replace[_ -]?(?:me|with)|你的|您的).*"
 )
 _EXPRESSION = re.compile(
     r"[&*!(\[-]{0,3}(?P<chain>[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)(?P<rest>.*)"
@@ -40,13 +48,15 @@ _LOCATION = re.compile(
 )
 _VARIABLE_NAME = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _VERSION_OR_AMOUNT = re.compile(
-    r"[\^~<>=v ]*\d+(?:\.[\dx*]+)+\S{0,12}|\d{1,5}[a-z]{1,3}|0x[0-9a-fA-F]{1,8}|GPIO\d+"
+    r"[\^~<>=v ]*\d+(?:\.[\dx*]+)+\S{0,12}|\d{1,5}(?:[smhdk]|ms|px|min|[kmg]b)|0x[0-9a-fA-F]{1,8}|GPIO\d+"
 )
-_NOT_ONE_WORD = re.compile(r"""[ ]|=["']|^[a-z_]+=[A-Za-z_]+$|^[a-z]+\d{0,2}(?:_[a-z]+\d{0,2})+$""")
+_NOT_ONE_WORD = re.compile(r"""[ ]|=["']|^[a-z_]+=[A-Za-z_]+$""")
+_SLUG = re.compile(r"[a-z]{1,12}(?:\d[a-z]|\d{0,2})(?:[-_][a-z]{1,12}\d{0,2})+")
 _PATTERN = re.compile(r"\\[bdsw]\W|\(\?[:!=<P]|\[\^?(?:\\|0-9|[aA]-[fzFZ])|\w\|\w+\|\w|%s\b")
 _LETTER, _DIGIT = re.compile(r"[^\W\d_]"), re.compile(r"\d")
 _SIGN = re.compile(r"[!@#$%^&*+=?~]")
 _CJK = re.compile(r"[\u3040-\u9fff]")
+_TYPE_ENDINGS = ("array", "key", "token")
 _LONGEST = 2000
 """A longer value is judged by its start."""
 
@@ -56,24 +66,30 @@ def is_stand_in(value: str) -> bool:
     value = value[:_LONGEST].strip()
     if FILLER in value or value.lower().rstrip("?") in vocabulary().absent:
         return True
-    return bool(_STAND_IN.fullmatch(value) or (_REFERENCE.fullmatch(value) and not _is_noise(value)))
+    if _is_generated_password(value):
+        return False
+    return bool(_STAND_IN.fullmatch(value) or _REFERENCE.fullmatch(value))
 
 
 def is_secret(value: str, name: Name, form: Form) -> bool:
     value = value[:_LONGEST]
+    if name.demand is Demand.ANYTHING and _is_generated_password(value):
+        return True
     if len(value) < 3 or is_stand_in(value) or _VERSION_OR_AMOUNT.fullmatch(value):
         return False
-    if _LOCATION.fullmatch(value) and (is_wordy(value) or "://" in value or "." in value):
+    if _LOCATION.fullmatch(value) and (is_wordy(value) or value.islower() or "://" in value or "." in value):
         return False
     if (form is not Form.LITERAL and _is_code(value)) or _PATTERN.search(value):
         return False
     if _VARIABLE_NAME.fullmatch(value) and (is_wordy(value) or classify(value)):
         return False
-    if form is Form.LOOSE and _NOT_ONE_WORD.search(value):
+    if form is Form.LOOSE and (_NOT_ONE_WORD.search(value) or _SLUG.fullmatch(value) or _is_variable(value)):
         return False
     if name.demand >= Demand.RANDOM:
         return is_random(value, 16) and not (name.demand is Demand.NO_HASH and is_hash(value))
     if name.demand is Demand.MIXED:
+        if _SLUG.fullmatch(value):
+            return False
         return _is_pin(value, name) or (len(value) >= 8 and " " not in value and is_mixed(value))
     if form is Form.LOOSE:
         return len(value) >= 6 and (is_mixed(value) or value.isdigit())
@@ -93,16 +109,20 @@ def spreads(value: str) -> bool:
     """Whether to take the same text for the same secret wherever it stands."""
     if value.lower() in vocabulary().common:
         return False
+    if value.isalpha() and is_name(value) and len(words_of(value)) > 1 and value[0].islower():
+        return False  # More often a variable.
     return is_mixed(value) or not vocabulary().code.issuperset(words_of(value) or [""])
 
 
-def _is_noise(value: str) -> bool:
-    """A generated password can begin with `$`, or hold braces, by chance."""
-    return (
-        not value.startswith(("${", "{{", "$(", "<", "op:", "arn:"))
-        and is_random(value, 12)
-        and not is_wordy(value)
-    )
+def _is_generated_password(value: str) -> bool:
+    """It can hold brackets, braces and dots by chance."""
+    is_written = re.search(r"""[\s"'\\\x02]|^(?:\$[{(]|\{|[<~./])|[aA]-[fzFZ]|0-9|\(\)|://""", value)
+    has_many_signs = len(set(re.findall(r"[!@#$%^&*+=]", value))) >= 4 and len(value) >= 24
+    return not is_written and (is_generated(value) or has_many_signs) and not is_made_up(value)
+
+
+def _is_variable(value: str) -> bool:
+    return value.isidentifier() and not value[-1].isdigit() and is_name(value)
 
 
 def _is_pin(value: str, name: Name) -> bool:
@@ -115,6 +135,8 @@ def _is_code(value: str) -> bool:
     chain, rest = expression["chain"], expression["rest"]
     if rest[:1] in ("(", "[", "<"):
         return len(chain) < 5 or not is_random(chain, 5) or is_wordy(chain) or "." in chain or "_" in chain
+    if chain[0].isupper() and chain[-1].isdigit() and rest[:1] in ("", "!") and not chain.isupper():
+        return False  # `Admin1!`
     if rest and rest not in ("!", "?") and rest[0] not in ",;)]}:=":
         return False
     if re.search(r"\.|::|->", chain):
@@ -122,6 +144,16 @@ def _is_code(value: str) -> bool:
             is_wordy(chain) or not is_random(chain, 16) or "_" in chain
         )
     words = words_of(chain)
+    if (
+        chain[0].islower()
+        and chain.isalpha()
+        and len(words) > 1
+        and classify(chain)
+        and words[0] not in ("my", "super")
+    ):
+        return True
+    if chain[0].isupper() and _DIGIT.search(chain) and len(words) > 2 and words[-1] in _TYPE_ENDINGS:
+        return True
     if len(words) > 1 and len(words[-1]) == 1:
         words.pop()
     return vocabulary().code.issuperset(words) or (
@@ -133,7 +165,9 @@ def _is_label(value: str, name: Name) -> bool:
     """The name of a field, a header or a setting, or a message about one."""
     words = words_of(value)
     if _CJK.search(value):
-        return not _DIGIT.search(value)
+        return not _DIGIT.search(value) or len(_CJK.findall(value)) > 3
+    if value.isalpha() and not value.isascii():
+        return True  # The word in another language.
     if " " in value.strip():
         return name.words[-1] in words or value.rstrip().endswith(":") or _reads_as_prose(words)
     if is_mixed(value):

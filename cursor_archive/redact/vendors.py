@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cursor_archive.cache import cache_folder
 from cursor_archive.redact.escapes import Reading
-from cursor_archive.redact.shapes import is_made_up, is_wordy
+from cursor_archive.redact.shapes import is_made_up, is_name, is_wordy
 from cursor_archive.redact.spans import Span
 
 if TYPE_CHECKING:
@@ -52,7 +52,9 @@ def _found_in(data: bytes) -> Iterator[tuple[int, int, str]]:
 def _is_believable(finding: "Finding") -> bool:
     if not finding.visible or is_made_up(finding.secret):
         return False
-    return "://" in finding.secret or not is_wordy(finding.secret)
+    run = max(re.split(r"[\W_]", finding.secret), key=len)
+    # Random letters can be speakable by chance.
+    return "://" in finding.secret or not is_wordy(finding.secret) or (len(run) >= 16 and not is_name(run))
 
 
 @cache

@@ -158,6 +158,31 @@ Here's the token: §
 密钥是“§”
 token是§！
 把口令改成§吧
+**密码：** `§`
+密码（生产环境）：§
+账号密码是 admin / §
+用§这个密码登录
+Use § as the password
+Test credentials: `admin` / `§`
+Here is the password:¶```¶§¶```
+| user | password |¶|---|---|¶| admin | § |
+api_key: str = Field(default="§")
+password = SecretStr("§")
+const secret = new TextEncoder().encode('§');
+SECRET_KEY = os.environ.get(¶    "SECRET_KEY",¶    "§",¶)
+parser.add_argument("--password", default="§")
+public string Password { get; set; } = "§";
+const API_KEY: &'static str = "§";
+<meta-data android:name="com.shop.API_KEY" android:value="§"/>
+await page.getByLabel('Password').fill('§');
+INSERT INTO users (name, password) VALUES ('a', '§');
+mysql -h db \¶  -u root \¶  -p§ shop
+curl -su app:§ https://api.test
+echo "§" | gh secret set DEPLOY
+./.env:3:STAMP=§
+--- a/.env¶+++ /dev/null¶@@ -1 +0,0 @@¶-STAMP=§
+C:\shop>type .env¶STAMP=§
+$ cat config/master.key¶§
 """
 
 
@@ -283,4 +308,30 @@ https://shop.test/home/offers
 if key.startswith("-----BEGIN RSA PRIVATE KEY-----"):
 pin: GPIO12
 All 14 tests pass: 3.2s
+PWD=/srv/shop
+password = password.encode("utf-8")
+密码保存在 ESP32-S3-Box 上
+f"Basic {b64encode(pair).decode()}"
+secret: Uint8Array,
+apiKey: geminiApiKey,
+const token = oauth2Token;
+private_key: Ed25519PrivateKey
+this.password=value;
+<input type={show ? "password" : "text"} />
+'password' => 'required|string',
+"@shop/auth": "workspace:*",
+$request->only('password', 'email')
+const STORAGE_KEY = 'todo-app-v1';
+"showPassword": "Show",
+password: '密码至少8位',
+--- PASS: TestParseV2 (0.00s)
+docker run --name mongo -p 27017:27017 -d mongo
+docker exec --user www-data:www-data app ls
+fastcgi_pass php:9000;
+kubectl get secret my-app-v2 -o yaml
+<Route path="/home/settings" />
+import Hero from '@/home/Hero'
+密码修改接口是changePassword
+OPENAI_API_KEY: missing
+this@MainActivity.binding
 """.strip("\n").split("\n")

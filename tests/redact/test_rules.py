@@ -9,7 +9,7 @@ from cursor_archive.model import Attachment, Injection, Prompt, Reply
 from cursor_archive.options import Options, parse_options
 from cursor_archive.redact import Redactor
 from cursor_archive.redact.abridge import abridged
-from tests.redact.corpus import LOOK_ALIKES, forms, github_token, password
+from tests.redact.corpus import LOOK_ALIKES, drawn, forms, github_token, password
 
 
 def redacted(value, **options):
@@ -36,6 +36,11 @@ def test_look_alikes_stay_whole():
         ('password = "plum cart oven stair"', 'password = "[redacted: password]"'),
         ("passphrase: plum cart oven stair", "passphrase: [redacted: password]"),
         ("my password is sunflower.", "my password is [redacted: password]."),
+        ("DB_PASSWORD=123abc", "DB_PASSWORD=[redacted: password]"),
+        ("SECRET_KEY = 'django-insecure-k#7(x9{a}@v!2m$q%s+w_8z^'", "SECRET_KEY = '[redacted: secret]'"),
+        ("password: Admin1!", "password: [redacted: password]"),
+        ("password: hA2[onfqxJQ^V<tN", "password: [redacted: password]"),
+        ('password = SecretStr("sunflower")', 'password = SecretStr("[redacted: password]")'),
         ("password: 80417395", "password: [redacted: password]"),
         ("DB_PASS=p@ss;w0rd#x&y=1", "DB_PASS=[redacted: password]"),
         ("amqp://app:p@ss/w0rd@queue.test/x", "amqp://app:[redacted: password]@queue.test/x"),
@@ -58,6 +63,10 @@ def test_a_long_run_of_one_piece_comes_to_an_end(piece):
     assert Redactor(Options()).scrub(f"token{piece * 20_000}\nEnd")[0].endswith("\nEnd")
 
 
+def test_a_token_that_is_speakable_by_chance_goes_too():
+    assert redacted("AK" + "IA" + drawn(random.Random(1), 16, "AEIOULMNRS")) == "[redacted: aws-token]"
+
+
 def test_the_marker_names_the_kind():
     assert redacted(f"use {github_token(random.Random(1))}.") == "use [redacted: github-token]."
 
@@ -78,6 +87,9 @@ def test_the_marker_names_the_kind():
         ("path=%2FUsers%2Fann%2Fshop", "path=~%2Fshop"),
         ("PATH=/bin:/home/ann/bin", "PATH=/bin:~/bin"),
         ("--- a/home/ann/x.py", "--- a~/x.py"),
+        ("项目在/Users/ann/shop下面", "项目在~/shop下面"),
+        ("**/Users/ann/x**", "**~/x**"),
+        ("http://localhost/@fs/Users/ann/x", "http://localhost~/x"),
         ("+/home/ann/x", "+~/x"),
         (".cursor/projects/Users-ann-shop/", ".cursor/projects/~-shop/"),
         (".cursor/projects/c-Users-ann-shop/", ".cursor/projects/~-shop/"),
