@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from cursor_archive.archive.ledger import Ledger
 
-FULLEST_ORIGIN = "store"
+_FULLNESS = {"store": 3, "blobs": 2, "api": 2, "jsonl": 1}
 
 
 class Decision(Enum):
@@ -29,7 +29,8 @@ def decide(on_disk: Ledger, in_store: Ledger, *, edited: bool, damaged: bool = F
         lost, new = on_disk.has_more_than(in_store), in_store.has_more_than(on_disk)
     else:
         # A transcript with as many messages still lacks the times, the title and the models.
-        lost = on_disk.outnumbers(in_store) or in_store.origin != FULLEST_ORIGIN
+        is_poorer = _FULLNESS.get(in_store.origin, 0) < _FULLNESS.get(on_disk.origin, 0)
+        lost = is_poorer or on_disk.outnumbers(in_store)
         new = in_store.outnumbers(on_disk)
     if not lost:
         return Decision.WRITE

@@ -13,7 +13,7 @@ from cursor_archive.archive.ledger import Ledger
 from cursor_archive.archive.names import short_hash, sibling
 from cursor_archive.archive.page_file import PageFile, open_page, read_page
 
-BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "title_hash", "body_hash", "entries")
+BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "named", "title_hash", "body_hash", "entries")
 OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
     """format id source title project author created updated models mode branch prompts tool_calls
     failed_calls lines_added lines_removed files_changed files_read tokens_in tokens_out cache_reads

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from cursor_archive import git
 from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.archive.ledger import Mark
 from cursor_archive.archive.names import short_hash
 from cursor_archive.cache import code_digest
 from cursor_archive.errors import CursorArchiveError
@@ -68,8 +69,19 @@ class Preparation:
         session.project = self.placement(session.workspace, archived).project
         if reason := self.selection.why_not_dates(session):
             raise SkipError(reason)
+        _carry_over(archived, session)
         session.author = str(archived["author"]) if archived.get("author") else self.author
         return self.redactor.redact(session, clean)
+
+
+def _carry_over(archived: Meta, session: Session) -> None:
+    """What was known from a workspace or a parent that has since been deleted."""
+    if archived.get("named") and archived.get("title"):
+        session.title = session.title or str(archived["title"])
+    if archived.get("parent") and not session.parent:
+        session.parent = str(archived["parent"])
+        if (first := session.turns[0].prompt) and str(archived.get("entries")).startswith(Mark.BRIEF):
+            first.typed = False
 
 
 def describe_failure(error: Exception) -> str:

@@ -94,6 +94,8 @@ class SessionExporter:
         images = link_images(session, page, problems) if self.options.copy_images else {}
         facts, late = self.preparation.redactor.scrub(session_facts(session))
         redactions.update(late)
+        if session.title:
+            facts["named"] = True
         if session.project and session.project.id:
             facts["project_id"] = session.project.id
         parts = self._render(session, self._links(page, children), clean, problems, redactions)

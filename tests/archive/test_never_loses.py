@@ -90,12 +90,39 @@ def test_the_fuller_page_is_kept_and_then_superseded(tmp_path, store, archive, l
     assert "precious" in archive.html(revision).read_text("utf-8")
 
 
-def test_a_prompt_rewritten_in_a_transcript_is_a_rewind(tmp_path, archive):
-    archive.export(write_transcript(tmp_path / "c", "s", asked("the first question"), answered("Yes")))
-    report = archive.export(
-        write_transcript(tmp_path / "c", "s", asked("the other question"), answered("No"))
+@pytest.mark.parametrize(
+    "again",
+    [
+        ("port 9090 in @a.py", "Plan one"),
+        ("port 8080 in @b.py", "Plan one"),
+        ("port 8080 in @a.py", "Plan two"),
+    ],
+)
+def test_a_message_rewritten_in_a_transcript_is_a_rewind(tmp_path, archive, again):
+    archive.export(write_transcript(tmp_path / "c", "s", asked("port 8080 in @a.py"), answered("Plan one")))
+    report = archive.export(write_transcript(tmp_path / "c", "s", asked(again[0]), answered(again[1])))
+    assert (report["superseded"], revisions(archive)[0].has_in_order("8080 in @a.py", "Plan one")) == (
+        1,
+        True,
     )
-    assert (report["superseded"], "first question" in revisions(archive)[0].body) == (1, True)
+
+
+@pytest.mark.parametrize(("prompt", "state"), [("Use postgres", "written"), ("Use sqlite", "superseded")])
+def test_a_fuller_source_replaces_a_page_only_if_it_has_its_prompts(tmp_path, store, archive, prompt, state):
+    archive.export(write_transcript(tmp_path / "c", "s", asked("Use postgres"), answered("Yes")))
+    assert archive.export(store.chat("s", user(prompt), reply("Yes")).folder)[state] == 1
+
+
+def test_a_title_and_a_parent_outlive_the_rows_that_gave_them(store, archive):
+    heads = {"composer.composerData": {"allComposers": [{"composerId": "sub", "name": "Named"}]}}
+    workspace = store.workspace("w", None, heads)
+    archive.export(
+        store.chat("top", user("Go"), subagentComposerIds=["sub"]).chat("sub", user("Look")).folder
+    )
+    before = files_in(archive.path)
+    workspace.unlink()
+    store.delete("top")
+    assert (archive.export(store.folder)["unchanged"], files_in(archive.path)) == (1, before)
 
 
 def test_a_hand_edit_is_never_overwritten_or_outflanked(store, archive):

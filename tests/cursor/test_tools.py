@@ -307,3 +307,15 @@ def test_a_read_gets_its_text_from_the_blob_tree(store, archive, whole):
     store.chat("s", user("Go"), read, conversationState=blobs.into_editor(store, root))
     archive.export(store.folder)
     assert "```python\nkept in a blob\n```" in archive.only().body
+
+
+def test_blobs_that_come_late_are_picked_up(store, archive):
+    blobs = Blobs()
+    root = blobs.root([returned("k", "late text")])
+    read = call("read_file_v2", {"targetFile": "a.py"}, toolCallId="k")
+    archive.export(
+        store.chat("s", user("Go"), read, conversationState=Blobs().into_editor(store, root)).folder
+    )
+    blobs.into_editor(store, root)
+    archive.export(store.folder)
+    assert "late text" in archive.only().body

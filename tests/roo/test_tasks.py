@@ -181,3 +181,39 @@ def test_no_value_of_any_type_in_any_field_costs_a_task(tmp_path, archive):
         )
     report = archive.export(tmp_path / "tasks")
     assert (report["written"], [name for name in report["warnings"] if "render" in name]) == (22, [])
+
+
+def test_a_partial_row_that_gets_its_twin_is_no_rewind(tmp_path, archive):
+    task = Task().request().say("text", "Hel", partial=True)
+    archive.export(task.write(tmp_path))
+    assert archive.export(task.say("checkpoint_saved").say("text", "Hello").write(tmp_path))["written"] == 1
+
+
+def test_a_page_keeps_an_expansion_that_the_api_file_drops(tmp_path, archive):
+    task = Task("See @/a.py", "native", after_prompt='<file_content path="a.py">Body</file_content>').finish()
+    archive.export(task.write(tmp_path))
+    del task.messages[0]
+    assert archive.export(task.write(tmp_path))["kept"] == 1
+
+
+def test_a_refused_call_does_not_take_the_row_of_the_next(tmp_path, archive):
+    task = Task(protocol="native")
+    task.call(
+        "execute_command", {"command": "ls"}, ("ask", "command", "ls"), ("say", "command_output", "a.py")
+    )
+    refused = {"type": "tool_use", "id": "x", "name": "execute_command", "input": {"command": "cat vault"}}
+    task.messages[-1]["content"].insert(0, refused)
+    archive.export(task.write(tmp_path))
+    assert archive.only().has_in_order("cat vault", "Result missing", "Run: ls", "a.py")
+
+
+def test_tags_in_a_result_are_no_prompt_and_an_interjection_is_no_output(tmp_path, archive):
+    running = (
+        "Command is still running.\nHere's the output so far:\nBusy\n<user_message>\nStop\n</user_message>"
+    )
+    task = Task(protocol="native").call(
+        "search_files", {"regex": "4"}, result="# q\n 3 | <answer>42</answer>"
+    )
+    task.call("execute_command", {"command": "make"}, result=running).finish().rows = None
+    archive.export(task.write(tmp_path))
+    assert (archive.only().meta["prompts"], archive.only().body.count("Stop")) == (2, 1)

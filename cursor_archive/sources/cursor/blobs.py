@@ -56,6 +56,10 @@ class BlobTree:
     def workspace(self) -> Workspace | None:
         return workspace_at(*self._root.get("folders", ()))
 
+    def names(self) -> list[str]:
+        """Of the blobs that the root points to."""
+        return [ref.hex() for field in ("messages", "turns", "older") for ref in self._root.get(field, ())]
+
     def result_of(self, call_id: str) -> Result | None:
         return self._results.get(call_id) or self._results_in_turns.get(call_id)
 

@@ -40,8 +40,9 @@ _pick_composer = picker(
 _pick_place = picker("workspaceUris workspaceProjectDir")
 _pick_layouts = picker("projectLayouts")
 
+_BLOBS = "agentKv:blob:"
 _CONTENT_PREFIX = b"composer.content."
-_CONTENT_KEY_LENGTH = len(_CONTENT_PREFIX) + 64
+_CONTENT_KEY = re.compile(rb"composer\.content\.[\w-]{1,100}")
 _PROMPTS_TO_ASK = 50
 """How many prompts are asked for their folder. A build that records it does so on every one."""
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
@@ -55,7 +56,7 @@ def composer_of(rows: Rows, session_id: str) -> Record | None:
 
 def blob_tree(rows: Rows, composer: Record, problems: Problems) -> BlobTree:
     root = root_of_state(decoded(composer.get("conversationState")))
-    return BlobTree(root, lambda name: rows.get(f"agentKv:blob:{name}"), problems)
+    return BlobTree(root, lambda name: rows.get(_BLOBS + name), problems)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,14 +67,14 @@ class ComposerCopy:
 
     def content(self) -> Iterator[bytes]:
         with self.store.reading() as rows:
-            yield rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b""
-            contents: set[str] = set()
+            yield (composer := rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b"")
+            contents = set(_blob_keys(rows, self.id, composer))
             for prefix in (PAGES, BUBBLES):
                 for key, row in rows.scan(f"{prefix}{self.id}:"):
                     yield key
                     yield row or b""
                     contents.update(_content_keys(row or b""))
-            # A file's text is named by its hash, but can be written after the bubble, or cleaned away.
+            # A text or a blob is named by its hash, but can be written after the bubble, or cleaned away.
             yield bytes(rows.has(key) for key in sorted(contents))
 
     def read(self, problems: Problems) -> Conversation:
@@ -99,7 +100,8 @@ class BlobTreeCopy:
 
     def content(self) -> Iterator[bytes]:
         with self.store.reading() as rows:
-            yield rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b""
+            yield (composer := rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b"")
+            yield bytes(map(rows.has, _blob_keys(rows, self.id, composer)))
 
     def read(self, problems: Problems) -> Conversation:
         with self.store.reading() as rows:
@@ -206,11 +208,16 @@ def _by_time(rows: Rows, session_id: str) -> list[str]:
     return sorted(times, key=times.__getitem__)
 
 
-def _content_keys(row: bytes) -> Iterator[str]:
-    position = row.find(_CONTENT_PREFIX)
-    while position >= 0:
-        yield row[position : position + _CONTENT_KEY_LENGTH].decode(errors="replace")
-        position = row.find(_CONTENT_PREFIX, position + _CONTENT_KEY_LENGTH)
+def _content_keys(row: bytes) -> list[str]:
+    return [key.decode() for key in _CONTENT_KEY.findall(row)] if _CONTENT_PREFIX in row else []
+
+
+def _blob_keys(rows: Rows, session_id: str, row: bytes) -> list[str]:
+    if b'"conversationState"' not in row:
+        return []
+    return [
+        _BLOBS + name for name in blob_tree(rows, _readable_composer(rows, session_id), Problems()).names()
+    ]
 
 
 def _stored_text(rows: Rows, key: str) -> str | None:

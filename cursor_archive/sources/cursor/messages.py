@@ -20,7 +20,9 @@ _RESULTS = ("tool-result", "tool_result")
 _SILENT = ("redacted-reasoning", "redacted_thinking", "image", *_RESULTS)
 _WITHHELD = "[REDACTED]"
 """Cursor writes this in transcripts where the model's reasoning was."""
-_PLAIN_WORD = re.compile(r"(?<!\S)[^\W\d_]{2,12}(?=[.,:?!]?(?!\S))|[\u3040-\u9fff]")
+_PLAIN_WORD = re.compile(
+    r"(?<![A-Za-z0-9])(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|\d{1,5})(?![A-Za-z0-9])|[^\x00-\x7f]"
+)
 
 
 def parts_of(message: Record) -> list[Record]:
@@ -51,7 +53,7 @@ def results_in(messages: Iterable[Record]) -> dict[str, Result]:
 
 
 class MessageReader:
-    """These messages have no ids, so an entry is named after its place and its turn's prompt."""
+    """These messages have no ids, so an entry is named after its place and the gist of its text."""
 
     def __init__(self, origin: str, around: Surroundings, results: dict[str, Result]) -> None:
         self.conversation = Conversation(origin)
@@ -93,17 +95,18 @@ class MessageReader:
         if result := self._results.get(call.id or ""):
             call = with_result(call, result)
         entry = tool_call(call, self._around, "", None)
-        self.add(entry)
+        self.add(entry, call.id or str(_gist(repr(call.args))))
         if call.id:
             self.conversation.call_ids[entry.id] = call.id
 
     def add_refusal(self, error: OverLimitError) -> None:
         self.add(omitted("", error))
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Entry, name: str = "") -> None:
         kind = type(entry).__name__
         self._counts[kind] = self._counts.get(kind, 0) + 1
-        entry.id = f"{self._turn}/{kind}{self._counts[kind]}"
+        name = str(_gist(entry.text)) if isinstance(entry, Reply) else name
+        entry.id = f"{self._turn}/{kind}{self._counts[kind]}/{name}"
         self.conversation.entries.append(entry)
 
     def _add_part(self, part: Record) -> None:
@@ -129,9 +132,9 @@ class MessageReader:
             self.add(model_error("", None, message_of(message.get("error"))))
 
 
-def _gist(prompt: str) -> int:
-    """Tells a rewritten prompt from the old one. Ten bits of plain words cannot confirm a guessed secret."""
-    return crc32(" ".join(_PLAIN_WORD.findall(prompt[:2000])).encode(errors="replace")) % 1024
+def _gist(said: str) -> int:
+    """Tells a rewritten message from the old one, by a few bits to which no random secret adds any."""
+    return crc32(" ".join(_PLAIN_WORD.findall(said[:4000])).encode(errors="replace")) % 4096
 
 
 def _options(message: Record) -> Record:

@@ -21,6 +21,10 @@ _NEXT_HEADER = re.compile(rf"\n\n(?=\[(?:{'|'.join(KINDS)})[\] ])")
 _COMES_APART = ("The user approved this operation", "[new_task completed]")
 _SKIPPED = re.compile(r"(?:Skipping tool|Tool) \[([\w-]{2,200})[\] ]")
 _WORDS = re.compile(r"<(task|feedback|answer|user_message)>")
+_CARRIES_WORDS = re.compile(
+    r"(?:\[[^\n]{2,300}\] Result:)?\s*"
+    r"(?:<(?:feedback|answer|user_message)>|The user |Command is still running)"
+)
 _INTERRUPTION = re.compile(r"\s*\[Response interrupted[^\]\n]{0,300}\]")
 
 
@@ -155,11 +159,9 @@ def _result_with_header(block: str) -> Result | None:
 
 
 def _take_words(block: str, found: Input, *, in_result: bool) -> None:
-    # A file or a command's output can quote these tags, but not so near its start.
-    opening = _WORDS.search(block, 0, 200 if in_result else len(block))
-    if opening and not (
-        in_result and (opening[1] == "task" or block.startswith(("<file", "File: ", "Command ")))
-    ):
+    # A file or a command's output can quote these tags.
+    opening = _WORDS.search(block) if not in_result or _CARRIES_WORDS.match(block) else None
+    if opening:
         words, _, after = block[opening.end() :].partition(f"</{opening[1]}>")
         found.words.append(words.strip())
         found.expansions += expansions_in(after)

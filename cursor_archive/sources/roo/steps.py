@@ -2,12 +2,13 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate, pairwise
 
 from cursor_archive.sources.roo.call import Call
 from cursor_archive.sources.roo.exchange import Input, Message, Output, Summary, hand_over, read_request
 from cursor_archive.sources.roo.rows import REQUEST, Row, call_in
-from cursor_archive.sources.values import integer, text
+from cursor_archive.sources.values import Record, integer, text
 
 _RESULT_ROWS = {
     "command_output": "command",
@@ -99,7 +100,8 @@ def _match_calls(step: Step, latest: dict[str, Call]) -> None:
     previous: Call | None = None
     for row in step.rows:
         if shown := call_in(row):
-            call = next((call for call in unmatched if _is_shown_by(call, shown)), None)
+            of_its_kind = [call for call in unmatched if _is_shown_by(call, shown)]
+            call = max(of_its_kind, key=partial(_likeness, shown.row), default=None)
             if call:
                 unmatched.remove(call)
             elif previous and _has_several_rows(previous, shown, bool(step.outputs)):
@@ -119,6 +121,12 @@ def _match_calls(step: Step, latest: dict[str, Call]) -> None:
 
 def _is_shown_by(call: Call, shown: Call) -> bool:
     return call.kind == shown.kind or (call.name, shown.kind) == ("apply_patch", "delete")
+
+
+def _likeness(row: Record, call: Call) -> int:
+    """A call that was refused has no row, and must not take that of the next."""
+    said = repr(call.args)
+    return sum(repr(value)[1:-1] in said for value in row.values() if isinstance(value, str) and value)
 
 
 def _has_several_rows(call: Call, shown: Call, knows_calls: bool) -> bool:

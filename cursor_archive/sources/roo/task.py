@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import accumulate
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from cursor_archive.sources.roo.timeline import Timeline
 from cursor_archive.sources.roo.usage import usage_of
 from cursor_archive.sources.values import Record, moment, record, records, text
 
+_SAME_EDIT = timedelta(minutes=1)
 _ARTIFACT = re.compile(r"Artifact ID: (\S+)")
 
 
@@ -99,14 +101,14 @@ class RooTask:
 
 def _add_user_edits(entries: list[Entry], tracked: list[Record]) -> None:
     """Roo notices that the person saved a file, though not what changed in it."""
-    known = {entry.file.path for entry in entries if isinstance(entry, UserEdit)}
+    known = [(entry.time, entry.file.path) for entry in entries if isinstance(entry, UserEdit) and entry.time]
     saved = {
         (time, path)
         for item in tracked
         if item.get("record_source") == "user_edited"
         and (time := moment(item.get("user_edit_date")))
         and (path := text(item.get("path")))
-        and path not in known
+        and not any(path == other and abs(time - when) < _SAME_EDIT for when, other in known)
     }
     times = list(accumulate((entry.time.timestamp() if entry.time else 0 for entry in entries), max))
     for time, path in sorted(saved, reverse=True):

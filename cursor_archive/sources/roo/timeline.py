@@ -1,5 +1,6 @@
 """Walks a task's steps, and makes the entries of its page."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -70,9 +71,10 @@ class Timeline:
             # The panel shows the words of `<thinking>` tags as part of the text.
             in_text = any(output.reasoning[:200] in row.text for row in step.rows if row.kind == "text")
             if output.reasoning and "reasoning" not in kinds and not in_text:
-                yield Thinking(id=f"{step.id}:thought{number}", time=time, text=output.reasoning)
+                yield Thinking(id=f"{step.id}:Thinking{number}", time=time, text=output.reasoning)
             if output.prose and "text" not in kinds:
-                yield Reply(id=f"{step.id}:reply{number}", time=time, text=output.prose)
+                yield Reply(id=f"{step.id}:Reply{number}", time=time, text=output.prose)
+        written = Counter[type]()
         waiting = dict(enumerate(step.calls))
         places = {call: number for number, call in waiting.items()}
         for row in step.rows:
@@ -83,6 +85,10 @@ class Timeline:
                 for number in [n for n in waiting if n <= last and (call or not waiting[n].shown)]:
                     yield from self._call(waiting.pop(number), f"{step.id}:call{number}", row.time)
             if not call and not is_result_row(row) and (entry := self._entry_in(row)):
+                # Named by place, since the same words come first as a partial row, or in the API file.
+                if isinstance(entry, Reply | Thinking):
+                    entry.id = f"{step.id}:{type(entry).__name__}{written[type(entry)]}"
+                    written[type(entry)] += 1
                 yield entry
         for number, call in waiting.items():
             yield from self._call(

@@ -32,6 +32,7 @@ _TODO_STATES = {
 }
 _COMMAND_HEADER = re.compile(r"Command (?:executed|is still running|execution)")
 _OUTPUT_LABEL = re.compile(r"(?:Output|Preview|Here's the output so far):\r?\n?")
+_INTERJECTION = re.compile(r"\n(?:The user provided the following feedback:\s*)?<(?:user_message|feedback)>")
 _EXIT_CODE = re.compile(r"Exit code: (-?\d{1,10})")
 _SUBTASK_PREAMBLE = re.compile(r"(?:\[new_task completed\]|Subtask [\w-]+ completed\.)\s*Result:\s*")
 _SUGGESTION = re.compile(r"<suggest[^<>]{0,200}>")
@@ -115,6 +116,8 @@ def _command(call: Call, result: str | None) -> Action | None:
         code = _EXIT_CODE.search(result, 0, label.start() if label else 2000)
         action.exit_code = integer(code[1]) if code else None
         action.output = result[label.end() :] if label else ""
+        if result.startswith("Command is still running"):
+            action.output = _INTERJECTION.split(action.output)[0]
     # The model is given a shortened copy, and nothing of what a command prints after it has moved on.
     if len(shown := _shown_result(call) or "") > len(action.output or ""):
         action.output = shown
