@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -12,9 +13,12 @@ import platformdirs
 import xxhash
 
 _VARIABLE = "CURSOR_ARCHIVE_CACHE"
+_CHECKSUM_BYTES = 8
 _PACKAGE = Path(__file__).parent
 _LIBRARIES_THAT_SHAPE_OUTPUT = (
     "kingfisher-secret-scanner",
+    "mkdocs",
+    "mkdocs-material",
     "nh3",
     "pygments",
     "pyromark",
@@ -40,6 +44,21 @@ def _made(root: Path, name: str) -> Path:
     if not (root / ".gitignore").exists():
         (root / ".gitignore").write_text("*\n", encoding="utf-8")
     return folder
+
+
+def write_checked(file: Path, content: bytes) -> None:
+    with suppress(OSError):
+        file.write_bytes(xxhash.xxh3_64_digest(content) + content)
+
+
+def read_checked(file: Path) -> bytes | None:
+    """None if the file is damaged, or another run has just removed it."""
+    try:
+        stored = file.read_bytes()
+    except OSError:
+        return None
+    content = stored[_CHECKSUM_BYTES:]
+    return content if xxhash.xxh3_64_digest(content) == stored[:_CHECKSUM_BYTES] else None
 
 
 @cache

@@ -11,7 +11,7 @@ import msgspec
 import xxhash
 
 from cursor_archive.archive.catalog import read_page
-from cursor_archive.cache import cache_folder, code_digest
+from cursor_archive.cache import cache_folder, code_digest, read_checked, write_checked
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.site.html.body import render_body
 from cursor_archive.site.html.facts import Facts
@@ -19,16 +19,9 @@ from cursor_archive.site.html.facts import Facts
 _ARCHIVES_CACHED = 8
 
 
-class _Header(msgspec.Struct, array_like=True):
-    """The first line of a cache entry. The HTML follows."""
-
-    checksum: str
-    facts: Facts
-
-
-def cache_of(archive: Path) -> Path:
+def cache_of(archive: Path, name: str) -> Path:
     """This archive's folder in the cache. Those of archives not built lately make room for it."""
-    root = cache_folder("html")
+    root = cache_folder(name)
     folder = root / xxhash.xxh3_64_hexdigest(os.fsencode(archive))
     folder.mkdir(exist_ok=True)
     os.utime(folder)
@@ -70,20 +63,10 @@ class Bodies:
         html, facts = render_body(read_page(page)[1])
         # An export may have replaced the page meanwhile.
         if entry == self._entry(page):
-            _store(entry, html.encode(), facts)
+            write_checked(entry, msgspec.json.encode(facts) + b"\n" + html.encode())
         return html, facts
 
 
-def _store(entry: Path, html: bytes, facts: Facts) -> None:
-    header = msgspec.json.encode(_Header(xxhash.xxh3_64_hexdigest(html), facts))
-    with suppress(OSError):
-        entry.write_bytes(header + b"\n" + html)
-
-
 def _load(entry: Path) -> tuple[bytes, Facts] | None:
-    try:
-        first_line, _, html = entry.read_bytes().partition(b"\n")
-        header = msgspec.json.decode(first_line, type=_Header)
-    except (OSError, ValueError):
-        return None
-    return (html, header.facts) if xxhash.xxh3_64_hexdigest(html) == header.checksum else None
+    first_line, _, html = (read_checked(entry) or b"").partition(b"\n")
+    return (html, msgspec.json.decode(first_line, type=Facts)) if first_line else None

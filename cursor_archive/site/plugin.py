@@ -15,6 +15,7 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
+from mkdocs.utils import write_file
 from mkdocs.utils.templates import TemplateContext
 from msgspec.structs import replace
 
@@ -25,8 +26,10 @@ from cursor_archive.site import site_dir, theme
 from cursor_archive.site.addresses import Addresses
 from cursor_archive.site.bodies import Bodies, cache_of
 from cursor_archive.site.docs_files import is_in_archive, remove_archive_files
+from cursor_archive.site.frames import Frames
 from cursor_archive.site.publication import Publication, read_archive
 from cursor_archive.site.stubs import CONTENT, StubPage, add_to_nav
+from cursor_archive.site.views.view import View
 
 log = get_plugin_logger("cursor-archive")
 
@@ -37,6 +40,8 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     """MkDocs keeps one instance for the life of the process, through every rebuild."""
 
     options: Options
+    has_our_config = False
+    """Nothing of anyone else's shapes the pages."""
 
     def __init__(self) -> None:
         self._command = "build"
@@ -79,9 +84,12 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
             self._archive = Path(options.archive).resolve()
             # The lasting cache takes nothing unredacted.
             lasting = options.redact and not options.demo
-            bodies = Bodies(cache_of(self._archive) if lasting else self._scratch_folder("html"))
+            bodies = Bodies(cache_of(self._archive, "html") if lasting else self._scratch_folder("html"))
             records = read_archive(options, bodies)
             self._publication = Publication(records, options, bodies, Addresses(config.use_directory_urls))
+            self._frames = None
+            if lasting and self.has_our_config:
+                self._frames = Frames(cache_of(self._archive, "frames"), repr(self._publication.nav()))
 
     def _scratch_folder(self, name: str) -> Path:
         self._scratch = self._scratch or TemporaryDirectory(prefix="cursor-archive-")
@@ -105,17 +113,25 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         with _as_plugin_errors():
             remove_archive_files(files, Path(config.docs_dir), self._archive)
             nav = self._publication.nav()
+            self._indexing.enter_context(self._publication.indexing(Path(config.site_dir, self._folder)))
             pages = {
                 view.route: StubPage(view, nav.get(view.route), self._uri(f"{view.route}.md"), config)
                 for view in self._publication.views
+                if not self._write_from_frame(view, Path(config.site_dir))
             }
             self._nav_pages = {route: pages[route] for route in nav}
             assets = [
                 File.generated(config, self._uri(uri), content=data) for uri, data in theme.assets().items()
             ]
             self._add_files(files, [page.file for page in pages.values()] + assets)
-            self._indexing.enter_context(self._publication.indexing(Path(config.site_dir, self._folder)))
         return files
+
+    def _write_from_frame(self, view: View, site: Path) -> bool:
+        frame = self._frames.get(view) if self._frames and view.part else None
+        if frame is not None:
+            page = self._publication.with_body(frame, view)
+            write_file(page.encode(errors="xmlcharrefreplace"), str(site / f"{view.route}.html"))
+        return frame is not None
 
     def _uri(self, path: str) -> str:
         return posixpath.join(self._folder, path)
@@ -162,12 +178,17 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         if CONTENT not in output:
             raise PluginError(f"the theme's overrides leave out the content of {page.file.src_uri}")
         with _as_plugin_errors():
-            return output.replace(CONTENT, self._publication.html(page.view), 1)
+            frame = output.replace(CONTENT, self._publication.html(page.view), 1)
+            if self._frames and page.view.part:
+                self._frames.put(page.view, frame)
+            return self._publication.with_body(frame, page.view)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         with _as_plugin_errors():
             self._publication.write_files(Path(config.site_dir, self._folder))
             self._indexing.close()
+            if self._frames:
+                self._frames.forget_unused()
             if not self._dirty:
                 site_dir.mark_as_ours(Path(config.site_dir))
         del self._publication, self._nav_pages, self._settings

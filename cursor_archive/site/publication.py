@@ -70,6 +70,7 @@ class Publication:
         }
 
     def html(self, view: View) -> str:
+        """Without a session's body, which each level of template would copy again."""
         values = {
             **view.values,
             **self.search_values(view.route),
@@ -78,13 +79,14 @@ class Publication:
             "root": self.addresses.root(view.route),
             "link": partial(self._link, view.route),
         }
-        template = _templates().get_template(view.template)
+        if view.part:
+            values |= {"body": Markup(_BODY), "download": f"{values['root']}{quote(view.route)}.md"}
+        return _templates().get_template(view.template).render(values)
+
+    def with_body(self, frame: str, view: View) -> str:
         if not view.part:
-            return template.render(values)
-        values |= {"body": Markup(_BODY), "download": f"{values['root']}{quote(view.route)}.md"}
-        # Each level of template would copy the body again.
-        body = self._references.resolve(self._bodies.html(view.part.path), view.part)
-        return template.render(values).replace(_BODY, body, 1)
+            return frame
+        return frame.replace(_BODY, self._references.resolve(self._bodies.html(view.part.path), view.part), 1)
 
     def _link(self, start: str, route: str, anchor: str = "") -> str:
         return self.addresses.between(start, route) + (f"#{anchor}" if anchor else "")

@@ -88,12 +88,14 @@ def test_caches_hold_no_secret_and_change_no_byte(tmp_path, store, archive, monk
         return files_in(archive.path), files_in(archive.site)
 
     store.chat("a", user("DB_PASSWORD=Qx7Lm2Vt9Rk4")).chat("b", user("Ho"))
+    store.chat("child", user("Look"), subagentInfo={"parentComposerId": "b"})
     build("warm")
-    store.chat("b", user("Ho"), reply("More"))
+    store.chat("b", user("Ho"), reply("More"), name="Renamed")
     warm = build("warm")
     assert not [path for path, data in files_in(tmp_path / "warm").items() if b"Qx7Lm2Vt9Rk4" in data]
     for path in archive.path.rglob("*.md"):
         path.unlink()
+    assert build("cold") == warm
     assert build("cold") == warm
     for path in (tmp_path / "cold").rglob("*"):
         if path.is_file():

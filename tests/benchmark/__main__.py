@@ -4,6 +4,7 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import click
 import yaml
@@ -16,6 +17,10 @@ _STOCK_EXTENSIONS = [
     "md_in_html",
     *(f"pymdownx.{name}" for name in ("highlight", "superfences", "tasklist", "tilde")),
 ]
+_COMPARED_WITH = {
+    **dict.fromkeys(("first export", "export, nothing changed", "export, one bubble changed"), ("floor",)),
+    "build after that": ("first build",),
+}
 
 
 @click.command()
@@ -24,7 +29,8 @@ _STOCK_EXTENSIONS = [
     "--stock/--no-stock", default=True, help="Also build the first store's pages in stock Material (slow)."
 )
 @click.option("--peer", type=click.Path(exists=True), help="The netcodex command, to run on the first store.")
-def main(stores: tuple[Path, ...], stock: bool, peer: str | None) -> None:
+@click.option("--rounds", default=3, show_default=True, help="Exports and builds are the median of so many.")
+def main(stores: tuple[Path, ...], rounds: int, stock: bool, peer: str | None) -> None:
     """Measure each of STORES, a User folder or its state.vscdb, and compare later ones with the first."""
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     # An installed package has its bytecode.
@@ -33,7 +39,7 @@ def main(stores: tuple[Path, ...], stock: bool, peer: str | None) -> None:
     for path in stores:
         with tempfile.TemporaryDirectory() as folder:
             run = Run(Path(folder).resolve(), path, first)
-            run.exports_and_builds()
+            run.exports_and_builds(rounds)
             run.reading()
             if peer and not first:
                 run.peer(peer)
@@ -53,20 +59,29 @@ class Run:
         self.word = ""
         click.echo(f"\n{source.name}: {self.database.stat().st_size / 2**20:,.0f} MB")
 
-    def exports_and_builds(self) -> None:
+    def exports_and_builds(self, rounds: int) -> None:
+        measured = [self.one_round() for _ in range(rounds)]
+        for name in measured[0]:
+            costs = [one[name] for one in measured]
+            cost = Cost(median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+            self.record(name, cost, *_COMPARED_WITH.get(name, ()))
+
+    def one_round(self) -> dict[str, Cost]:
         export = (_COMMAND, "export", self.user, "--archive", "archive")
         build = (_COMMAND, "build", "--no-export", "--archive", "archive", "--site", "site")
-        self.record("floor", best_of(2, *store.floor_command(self.database)))
+        for name in ("archive", "site", "cache"):
+            shutil.rmtree(self.folder / name, ignore_errors=True)
         # This compiles the secret rules, which happens once on a machine.
         measure(_COMMAND, "show", self.session, self.user, **self.how)
-        self.record("first export", measure(*export, **self.how), "floor")
-        self.record("export, nothing changed", measure(*export, **self.how), "floor")
-        self.record("first build", measure(*build, **self.how))
+        costs = {"floor": measure(*store.floor_command(self.database))}
+        costs["first export"] = measure(*export, **self.how)
+        costs["export, nothing changed"] = measure(*export, **self.how)
+        costs["first build"] = measure(*build, **self.how)
         self.word = store.extend_last_reply(self.database, self.session)
-        self.record("export, one bubble changed", measure(*export, **self.how), "floor")
-        self.record("build after that", measure(*build, **self.how), "first build")
+        costs["export, one bubble changed"] = measure(*export, **self.how)
+        costs["build after that"] = measure(*build, **self.how)
         shutil.rmtree(self.folder / "cache")
-        self.record("build with no cache, as in CI", measure(*build, **self.how))
+        return costs | {"build with no cache, as in CI": measure(*build, **self.how)}
 
     def reading(self) -> None:
         self.record("--help", best_of(3, _COMMAND, "--help"))

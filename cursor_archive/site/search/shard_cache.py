@@ -11,14 +11,13 @@ import msgspec
 import xxhash
 
 from cursor_archive.archive.catalog import read_page
-from cursor_archive.cache import cache_folder, code_digest
+from cursor_archive.cache import cache_folder, code_digest, read_checked, write_checked
 from cursor_archive.options import Options
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.site.search.documents import Document
 from cursor_archive.site.search.shards import Shard, ShardBuilder
 
 _UNUSED_ARCHIVE_SECONDS = 30 * 24 * 3600
-_CHECKSUM_BYTES = 8
 
 
 class ShardCache:
@@ -58,8 +57,7 @@ class ShardCache:
         shard = builder.finish()
         # An export may have rewritten a page meanwhile.
         if file == self._file(group):
-            packed = msgspec.msgpack.encode(shard)
-            file.write_bytes(xxhash.xxh3_64_digest(packed) + packed)
+            write_checked(file, msgspec.msgpack.encode(shard))
         return shard
 
     def _forget_all_but(self, files: Sequence[Path]) -> None:
@@ -75,10 +73,5 @@ class ShardCache:
 
 
 def _load(file: Path) -> Shard | None:
-    """None if the file is damaged, or another build has just removed it."""
-    try:
-        content = file.read_bytes()
-    except FileNotFoundError:
-        return None
-    checksum, packed = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-    return msgspec.msgpack.decode(packed, type=Shard) if xxhash.xxh3_64_digest(packed) == checksum else None
+    packed = read_checked(file)
+    return msgspec.msgpack.decode(packed, type=Shard) if packed else None

@@ -1,0 +1,54 @@
+"""Keeps each session page, less its body, so that a rebuild runs no template for a session that is the same.
+
+Only a site with our own config can: in anyone else's, overrides and plugins shape the page too.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+import xxhash
+
+from cursor_archive.cache import code_digest, read_checked, write_checked
+from cursor_archive.site.records import Record
+from cursor_archive.site.views.view import View
+
+_OWN_FIELDS = [
+    one.name
+    for one in fields(Record)
+    if one.name not in ("parts", "parent", "children", "revisions", "current")
+]
+
+
+@dataclass(slots=True)
+class Frames:
+    folder: Path
+    surroundings: str
+    """All that a page shows of the site around it."""
+    _used: set[Path] = field(default_factory=set)
+
+    def get(self, view: View) -> str | None:
+        frame = read_checked(self._file(view))
+        return None if frame is None else frame.decode()
+
+    def put(self, view: View, frame: str) -> None:
+        write_checked(self._file(view), frame.encode(errors="xmlcharrefreplace"))
+
+    def forget_unused(self) -> None:
+        """What was removed or scrubbed from the archive must not live on here."""
+        for stale in set(self.folder.glob("*")) - self._used:
+            with suppress(OSError):
+                stale.unlink()
+
+    def _file(self, view: View) -> Path:
+        shown = (view.route, view.title, view.outline, _described(list(view.values.items())))
+        stamp = repr((code_digest(), self.surroundings, shown)).encode(errors="replace")
+        self._used.add(file := self.folder / xxhash.xxh3_128_hexdigest(stamp))
+        return file
+
+
+def _described(value: object) -> object:
+    if isinstance(value, Record):
+        records = [value, *filter(None, [value.current]), *value.revisions]
+        return [(record.route, [getattr(record, name) for name in _OWN_FIELDS]) for record in records]
+    return list(map(_described, value)) if isinstance(value, list | tuple) else value
