@@ -8,9 +8,8 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from cursor_archive.archive.disk import write_files
 from cursor_archive.archive.names import short_hash
-from cursor_archive.cache import cache_folder
+from cursor_archive.cache import cache_folder, read_checked, write_checked
 from cursor_archive.export.report import Outcome
 
 
@@ -33,17 +32,16 @@ def stamp(inputs: object, files: Iterable[Path]) -> str:
 
 def recall(archive: Path, settings: str) -> dict[str, Memo]:
     try:
-        content = _file(archive).read_bytes()
         made_with, memos = msgspec.msgpack.decode(
-            content, type=tuple[str, dict[str, Memo]], dec_hook=_as_counter
+            read_checked(_file(archive)) or b"", type=tuple[str, dict[str, Memo]], dec_hook=_as_counter
         )
-    except (OSError, msgspec.MsgspecError):
+    except msgspec.MsgspecError:
         return {}
     return dict(memos) if made_with == settings else {}
 
 
 def remember(archive: Path, settings: str, memos: dict[str, Memo]) -> None:
-    write_files({_file(archive): msgspec.msgpack.encode((settings, memos))})
+    write_checked(_file(archive), msgspec.msgpack.encode((settings, memos)))
 
 
 def forget(archive: Path) -> None:

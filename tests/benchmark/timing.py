@@ -19,6 +19,7 @@ class Cost:
 
 
 def measure(*command: object, env: Mapping[str, str] | None = None, cwd: object = None) -> Cost:
+    os.sync()  # Or this command would wait for what the last one wrote.
     with tempfile.TemporaryFile() as output:
         started = time.perf_counter()
         process = subprocess.Popen(
