@@ -8,6 +8,8 @@ TOO_LARGE = f"larger than {MAX_VALUE_BYTES // 2**20} MB"
 MAX_NESTING = 100
 """Levels of JSON, of rich text and of Markdown."""
 
+TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
+
 MAX_DIFF_LINES = 200_000
 """Lines of either side of a diff that has to be worked out from two texts."""
 

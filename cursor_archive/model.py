@@ -130,6 +130,10 @@ class Notice(Entry):
         return cls(id=entry_id, time=time, kind=kind, text=label, detail=cause or None)
 
 
+def condensed(entry_id: str, time: datetime | None, summary: str | None) -> Notice:
+    return Notice(id=entry_id, time=time, kind=NoticeKind.CONDENSED, text="Context condensed", detail=summary)
+
+
 def omitted(entry_id: str, limit: Exception) -> Notice:
     return Notice(id=entry_id, kind=NoticeKind.OMITTED, text=f"A message is left out here: it is {limit}")
 

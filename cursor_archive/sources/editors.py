@@ -18,9 +18,13 @@ def application_folders() -> list[Path]:
     return list(dict.fromkeys(own)) + [profile / "AppData/Roaming" for profile in windows_homes()]
 
 
+def in_wsl() -> bool:
+    return "WSL_DISTRO_NAME" in os.environ
+
+
 def windows_homes() -> list[Path]:
     """Under WSL, this person's profile on the Windows side, and nobody else's."""
-    if "WSL_DISTRO_NAME" not in os.environ:
+    if not in_wsl():
         return []
     # WSL appends the Windows PATH, which has folders inside the profile.
     known = [*os.environ.get("PATH", "").split(os.pathsep), os.environ.get("USERPROFILE", "")]

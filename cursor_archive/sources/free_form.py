@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from cursor_archive.actions import Json
-from cursor_archive.limits import MAX_NESTING, OverLimitError
+from cursor_archive.limits import MAX_NESTING, TOO_DEEP, OverLimitError
 from cursor_archive.sources.values import embedded
 
 _NEVER = (
@@ -17,7 +17,7 @@ _PRIVATE_IN_TEXT = re.compile(rf'"(?:{_NEVER})\\*"\s*:', re.IGNORECASE)
 def publishable(value: Any, depth: int = 0) -> Json:
     """The value, with JSON inside strings opened up. Raises OverLimitError."""
     if depth > MAX_NESTING:
-        raise OverLimitError(f"nested more than {MAX_NESTING} levels deep")
+        raise OverLimitError(TOO_DEEP)
     value = embedded(value)
     if isinstance(value, dict):
         return {

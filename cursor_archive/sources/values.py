@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from cursor_archive.limits import MAX_NESTING, OverLimitError
+from cursor_archive.limits import TOO_DEEP, OverLimitError
 
 Record: TypeAlias = dict[str, Any]
 
@@ -27,7 +27,7 @@ def decode_json(data: bytes | str) -> Any:
         except ValueError:
             return json.loads(without_lone_surrogates(data), strict=False)
     except RecursionError:
-        raise OverLimitError(f"nested more than {MAX_NESTING} levels deep") from None
+        raise OverLimitError(TOO_DEEP) from None
 
 
 def without_lone_surrogates(json_text: bytes | str) -> str:
@@ -102,18 +102,3 @@ def moment(value: object) -> datetime | None:
     if parsed is None or not 2001 <= parsed.year <= 5000:
         return None
     return parsed.astimezone(UTC) if parsed.tzinfo else parsed.replace(tzinfo=UTC)
-
-
-def check_nesting(value: object) -> None:
-    """Raises OverLimitError. Free-form JSON passes here before it goes into the model."""
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
-        if not level:
-            return
-    raise OverLimitError(f"nested more than {MAX_NESTING} levels deep")

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyromark
 
-from cursor_archive.limits import MAX_NESTING, OverLimitError
+from cursor_archive.limits import MAX_NESTING, TOO_DEEP, OverLimitError
 from cursor_archive.pages.message.code import CodeBlock, block_edit, span_edit
 from cursor_archive.pages.message.links import Link, link_edits
 from cursor_archive.pages.message.source import Edit, Setting, Source
@@ -62,7 +62,7 @@ class _Walk:
             _STARTS[name](self, tag, start, end)
         self._open.append(name)
         if len(self._open) > MAX_NESTING:
-            raise OverLimitError(f"nested more than {MAX_NESTING} levels deep")
+            raise OverLimitError(TOO_DEEP)
 
     def _end(self) -> None:
         name = self._open.pop()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 
 from cursor_archive.limits import OverLimitError
-from cursor_archive.model import Entry, Notice, NoticeKind, Reply, Thinking, omitted
+from cursor_archive.model import Entry, Notice, NoticeKind, Reply, Thinking, condensed, omitted
 from cursor_archive.sources.cursor.conversation import Conversation
 from cursor_archive.sources.cursor.decoding import decoded, fault, is_filled, picker
 from cursor_archive.sources.cursor.prompts import CONTEXT_FIELDS, prompt_of_bubble
@@ -137,10 +137,6 @@ def _notices(bubble_id: str, bubble: Record, time: datetime | None) -> Iterator[
         details = record(record(failure.get("error")).get("details"))
         cause = text(details.get("detail"), details.get("title"), message_of(failure))
         yield model_error(f"{bubble_id}#error", time, cause)
-
-
-def condensed(entry_id: str, time: datetime | None, summary: str | None) -> Notice:
-    return Notice(id=entry_id, time=time, kind=NoticeKind.CONDENSED, text="Context condensed", detail=summary)
 
 
 def model_error(entry_id: str, time: datetime | None, cause: str | None) -> Notice:

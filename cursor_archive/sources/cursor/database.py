@@ -16,6 +16,7 @@ from urllib.parse import quote
 
 from cursor_archive.errors import SourceError
 from cursor_archive.limits import MAX_VALUE_BYTES, OverLimitError
+from cursor_archive.sources.editors import in_wsl
 
 CHATS = "cursorDiskKV"
 SETTINGS = "ItemTable"
@@ -190,10 +191,6 @@ def stamp(path: Path) -> tuple[int, ...]:
     except OSError as error:
         raise SourceError(f"{path}: {error.strerror}") from None
     return tuple(part for state in states for part in (state.st_size, state.st_mtime_ns, state.st_ino))
-
-
-def in_wsl() -> bool:
-    return "WSL_DISTRO_NAME" in os.environ
 
 
 def _on_windows_drive_under_wsl(path: Path) -> bool:

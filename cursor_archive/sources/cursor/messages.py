@@ -6,8 +6,8 @@ from contextlib import suppress
 from zlib import crc32
 
 from cursor_archive.limits import OverLimitError
-from cursor_archive.model import Entry, Image, Notice, NoticeKind, Prompt, Reply, Thinking, omitted
-from cursor_archive.sources.cursor.bubbles import condensed, model_error
+from cursor_archive.model import Entry, Image, Notice, NoticeKind, Prompt, Reply, Thinking, condensed, omitted
+from cursor_archive.sources.cursor.bubbles import model_error
 from cursor_archive.sources.cursor.conversation import Conversation
 from cursor_archive.sources.cursor.prompts import prompt_of_message
 from cursor_archive.sources.cursor.tools import Call, Result, Surroundings, tool_call, with_result

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from cursor_archive.limits import MAX_NESTING, OverLimitError
+from cursor_archive.limits import MAX_NESTING, TOO_DEEP, OverLimitError
 from cursor_archive.model import Attachment, Entry, Image, Injection, Notice, NoticeKind, Prompt
 from cursor_archive.sources.cursor.decoding import decoded
 from cursor_archive.sources.uris import plain_path
@@ -104,7 +104,7 @@ def rich_text(document: object) -> str:
 
 def _node_text(node: Record, depth: int) -> str:
     if depth > MAX_NESTING:
-        raise OverLimitError(f"nested more than {MAX_NESTING} levels deep")
+        raise OverLimitError(TOO_DEEP)
     kind = text(node.get("type")) or ""
     if kind in _LINE_BREAKS:
         return "\n"

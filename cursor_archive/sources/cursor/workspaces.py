@@ -3,10 +3,10 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from cursor_archive.model import Workspace
+from cursor_archive.sources.editors import in_wsl
 from cursor_archive.sources.uris import DRIVE, locate, workspace_at
 from cursor_archive.sources.values import decode_json, record, records, text
 
@@ -31,18 +31,6 @@ def workspace_of_storage(folder: Path) -> Workspace | None:
 def slug_of(path: str) -> str:
     """The name of a project's folder under `~/.cursor/projects`, in lower case."""
     return re.sub(r"[^a-z0-9]+", "-", path.lower()).strip("-")
-
-
-def folder_with_slug(slug: str, paths: Iterable[str]) -> Workspace | None:
-    """The folder, at or above one of these paths, that the slug was made from."""
-    for path in paths:
-        place = locate(path[:1000])
-        if place and slug_of(place[1]).startswith(slug):
-            inner = PurePosixPath(place[1])
-            for folder in (*reversed(inner.parents), inner):
-                if slug_of(str(folder)) == slug:
-                    return workspace_at(str(folder))
-    return None
 
 
 def existing_folder_with_slug(slug: str) -> Workspace | None:
@@ -91,7 +79,7 @@ def _member(base: str, item: dict[str, object]) -> object:
 def _listed_folders(file: str) -> list[dict[str, object]]:
     import json5  # slow to import, and seldom needed
 
-    if "WSL_DISTRO_NAME" in os.environ:
+    if in_wsl():
         file = DRIVE.sub(r"/mnt/\1", file, count=1) if DRIVE.match(file) else file
     try:
         # Looking at a network share would be a network request.

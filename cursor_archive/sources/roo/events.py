@@ -3,7 +3,7 @@
 import re
 
 from cursor_archive.actions import FileEdit, TodoState
-from cursor_archive.model import Entry, Notice, NoticeKind, UserEdit
+from cursor_archive.model import Entry, Notice, NoticeKind, UserEdit, condensed
 from cursor_archive.problems import Problems
 from cursor_archive.sources.roo.edits import chunks_of_diff
 from cursor_archive.sources.roo.rows import REQUEST, Row
@@ -58,7 +58,7 @@ def event_in(row: Row, problems: Problems) -> Entry | None:
         return Notice.about(row.id, time, *_WITH_CAUSE[row.kind], row.text)
     if row.kind == "condense_context":
         summary = text(record(row.fields.get("contextCondense")).get("summary"))
-        return condensed(row.id, row.time, summary) if summary or not row.is_partial else None
+        return condensed(row.id, time, summary) if summary or not row.is_partial else None
     if row.kind == "sliding_window_truncation":
         return truncated(
             row.id, row.time, integer(record(row.fields.get("contextTruncation")).get("messagesRemoved"))
@@ -75,12 +75,6 @@ def event_in(row: Row, problems: Problems) -> Entry | None:
     kind = row.kind if re.fullmatch(r"[a-z_]{1,60}", row.kind) else "unnamed"
     problems.warn(f"row of an unknown kind, {kind}, shown as it is")
     return Notice.about(row.id, time, NoticeKind.INFO, kind, row.text)
-
-
-def condensed(entry_id: str, time: int | None, summary: str | None) -> Notice:
-    return Notice(
-        id=entry_id, time=moment(time), kind=NoticeKind.CONDENSED, text="Context condensed", detail=summary
-    )
 
 
 def truncated(entry_id: str, time: int | None, count: int | None) -> Notice:

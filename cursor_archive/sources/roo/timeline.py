@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from cursor_archive.limits import MAX_VALUE_BYTES, TOO_LARGE, OverLimitError
-from cursor_archive.model import Entry, Notice, NoticeKind, Prompt, Reply, Thinking, omitted
+from cursor_archive.model import Entry, Notice, NoticeKind, Prompt, Reply, Thinking, condensed, omitted
 from cursor_archive.problems import Problems
 from cursor_archive.sources.roo.call import Call
-from cursor_archive.sources.roo.events import condensed, event_in, truncated
+from cursor_archive.sources.roo.events import event_in, truncated
 from cursor_archive.sources.roo.exchange import image_of
 from cursor_archive.sources.roo.rows import Row
 from cursor_archive.sources.roo.steps import Step, is_result_row
@@ -41,7 +41,7 @@ class Timeline:
         time = moment(step.time)
         for summary in step.summaries:
             yield (
-                condensed(step.id, step.time, summary.text)
+                condensed(step.id, time, summary.text)
                 if summary.text
                 else truncated(step.id, step.time, None)
             )
