@@ -43,8 +43,7 @@ def bullets(items: Iterable[str]) -> Content:
 
 def written(pieces: list[Piece], limit: int | None) -> list[str]:
     """The pieces as Markdown. Past the limit, only their head and tail, around a note of the cut."""
-    length = _length(pieces)
-    if limit is not None and length > limit:
+    if limit is not None and (length := _length(pieces)) > limit:
         first = list(_kept(pieces, limit - limit // 2, _start_of))
         last = list(_kept(reversed(pieces), limit // 2, _end_of))[::-1]
         cut = length - _length(first) - _length(last)

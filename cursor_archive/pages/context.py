@@ -44,9 +44,11 @@ class Context:
     def anchor(self, prefix: str, entry_id: str) -> str:
         """Of two entries whose hashes begin alike, the later gets more digits, so appending moves none."""
         digest = sha256(entry_id.encode(errors="replace")).hexdigest()
-        candidates = (f"{prefix}-{digest[:length]}" for length in range(_SHORTEST_ANCHOR, len(digest)))
-        free = next((anchor for anchor in candidates if anchor not in self._anchors), None)
-        anchor = free or f"{prefix}-{digest[:_SHORTEST_ANCHOR]}-{len(self._anchors)}"
+        for length in range(_SHORTEST_ANCHOR, len(digest)):
+            if (anchor := f"{prefix}-{digest[:length]}") not in self._anchors:
+                break
+        else:
+            anchor = f"{prefix}-{digest[:_SHORTEST_ANCHOR]}-{len(self._anchors)}"
         self._anchors.add(anchor)
         return anchor
 

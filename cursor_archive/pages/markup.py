@@ -131,9 +131,11 @@ def joined(blocks: Iterable[str]) -> str:
 
 
 def _opening_tag(name: str, attributes: Mapping[str, str | None]) -> str:
-    written = "".join(f' {key}="{_attribute(value)}"' for key, value in attributes.items() if value)
+    written = "".join([f' {key}="{_attribute(value)}"' for key, value in attributes.items() if value])
     return f'<{name}{written} markdown="1">'
 
 
 def _attribute(value: str) -> str:
+    if value.isalpha():
+        return value
     return html.escape(one_line(value), quote=False).replace('"', "&quot;")

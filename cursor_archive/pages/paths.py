@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 
 from cursor_archive.model import Workspace
 from cursor_archive.pages.text import one_line
@@ -12,6 +13,7 @@ _WSL_DRIVE = re.compile(r"^/mnt/([a-z])(?=/)")
 _HOME = re.compile(r"^(?:(?:[a-z]:)?/(?:home|users)/[^/]+|/root)(?=/|$)", re.IGNORECASE)
 
 
+@lru_cache(maxsize=256)
 def with_slashes(path: str) -> str:
     return _SLASH_BEFORE_DRIVE.sub("", one_line(path).replace("\\", "/"))
 

@@ -13,11 +13,11 @@ from cursor_archive.redact.tokens import QUOTED, bare_end, to_its_end
 from cursor_archive.redact.values import Form, is_mixed, is_secret, is_stand_in, spreads
 
 _NAME_REST = re.compile(r"[\w-]{0,100}", re.ASCII)
-_LONG_WORD = re.compile(r"[^\s(),]{16}")
-"""Most names are a mere `key`, with nothing near that could be a random value."""
+_WORDS_AS_X = bytes(32 if chr(code).isspace() or chr(code) in "()," else 120 for code in range(256))
 _NAME_START = re.compile(r"[\w.-]{0,100}", re.ASCII)
-_WORD_BEFORE = re.compile(
-    r"(?i)(?:api|access|secret|private|licen[cs]e|auth|app|account|signing|seed|encryption) $"
+_WORDS_BEFORE = tuple(
+    f"{word} "
+    for word in "api access secret private license licence auth app account signing seed encryption".split()
 )
 _TYPE_NAME = r"[&*]?(?:'static\ )?[A-Za-z_][\w.]{0,40}"
 _TYPE = _TYPE_NAME + r"(?:(?:[\[<(][\w\[\], .|]{0,40}[\]>)])?\??(?:\ \|\ \w+)?)"
@@ -62,17 +62,27 @@ def find_assigned(reading: Reading) -> Iterator[Span]:
             continue
         reach = end = _end(_NAME_REST, text, cue)
         start = cue - _end(_NAME_START, text[max(0, cue - 100) : cue][::-1], 0)
-        before = (
-            _WORD_BEFORE.search(text, max(0, start - 12), start) if text[start - 1 : start] == " " else None
-        )
-        name = classify(text[before.start() if before else start : end])
-        if name and (name.demand < Demand.RANDOM or _LONG_WORD.search(text, end, end + 200)):
+        name = classify(text[start - _length_of_word_before(text, start) : end])
+        if name and (name.demand < Demand.RANDOM or _has_long_word(reading.ascii[end : end + 200])):
             spans = list(_values(text, start, end, name)) or list(told_after(text, start, end, name))
             spans = [to_its_end(span, text) for span in spans]
             reach = max([end, *(span.end for span in spans)])
             if not spans and bare_end(text, end) - end > 280:
                 reach += 200  # No value ends in this stretch, so the names in it lead to none.
             yield from spans
+
+
+def _length_of_word_before(text: str, start: int) -> int:
+    """Of a word that belongs to the name, as in "access key"."""
+    before = text[max(0, start - 12) : start].lower()
+    if not before.endswith(_WORDS_BEFORE):
+        return 0
+    return len(next(filter(before.endswith, _WORDS_BEFORE)))
+
+
+def _has_long_word(nearby: bytes) -> bool:
+    """Most names are a mere `key`, with nothing near that could be a random value."""
+    return b"x" * 16 in nearby.translate(_WORDS_AS_X)
 
 
 def spans_of_value(text: str, start: int, end: int, name: Name, form: Form) -> Iterator[Span]:

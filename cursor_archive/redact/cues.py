@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from cursor_archive.redact.rules import cues
 
@@ -49,4 +49,5 @@ def lines_at(text: str, places: Iterable[int]) -> Iterator[tuple[int, int]]:
 @cache
 def _automaton() -> tuple[BytesAhoCorasick, list[str]]:
     listed = cues()
-    return BytesAhoCorasick([cue.encode() for cue, _ in listed]), [name for _, name in listed]
+    automaton = BytesAhoCorasick([cue.encode() for cue, _ in listed], implementation=Implementation.DFA)
+    return automaton, [name for _, name in listed]

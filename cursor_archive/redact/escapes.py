@@ -6,13 +6,15 @@ invisible characters. Later stages undo or drop some of these, and a reader undo
 
 import html
 import re
-from bisect import bisect_left, bisect_right
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import StringIO
 from urllib.parse import unquote
 
-from cursor_archive.redact.cues import find_cues, lines_at, places_of
+from cursor_archive.redact.cues import find_cues, places_of
 from cursor_archive.redact.spans import SEPARATOR, Span, without_signals
 
 _DEEPEST = 4
@@ -28,7 +30,9 @@ _ESCAPE = re.compile(
     r"|%[2-7][0-9a-fA-F]|%0[aAdD]|(?:%[c-fC-F][0-9a-fA-F](?:%[89abAB][0-9a-fA-F]){1,3})"
     rf"|[{_CONTROLS}{_INVISIBLE}]+"
 )
-_NOT_A_CONTROL = bytes(set(range(256)) - set(_CONTROLS.encode()))
+_BACKSLASH = ord("\\")
+_SIGNS = f"&%{_CONTROLS}".encode()
+_SIGNS_AS_BACKSLASH = bytes.maketrans(_SIGNS, b"\\" * len(_SIGNS))
 _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -36,10 +40,10 @@ _LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 class Reading:
     text: str
     source: "Reading | None" = None
-    _starts: list[int] = field(default_factory=list)
+    _starts: "array[int]" = field(default_factory=lambda: array("I"))
     """Where each piece of `text` begins."""
-    _origins: list[tuple[int, int]] = field(default_factory=list)
-    """Where the piece begins in the source, and where it ends if it is a decoded escape, else 0."""
+    _origins: "array[int]" = field(default_factory=lambda: array("I"))
+    """Two for each piece: where it begins in the source, and where it ends if it is an escape, else 0."""
 
     @cached_property
     def ascii(self) -> bytes:
@@ -58,7 +62,7 @@ class Reading:
 
     def _in_source(self, position: int) -> tuple[int, int]:
         index = bisect_right(self._starts, position) - 1
-        start, end = self._origins[index]
+        start, end = self._origins[2 * index : 2 * index + 2]
         if end:
             return start, end
         start += position - self._starts[index]
@@ -84,48 +88,49 @@ def unescape(value: str) -> str:
 
 
 def _decoded(source: Reading) -> Reading:
+    """Neighbouring lines stay together, and a separator stands for the lines between."""
     text, reading = source.text, Reading("", source)
-    pieces: list[str] = []
-    length = 0
+    pieces, origins = StringIO(newline=""), reading._origins
 
     def add(piece: str, start: int, end: int = 0) -> None:
-        nonlocal length
         if piece:
-            pieces.append(piece)
-            reading._starts.append(length)
-            reading._origins.append((start, end))
-            length += len(piece)
+            reading._starts.append(pieces.tell())
+            origins.extend((start, end))
+            pieces.write(piece)
 
-    places = _places_of_escapes(source)
-    for position, end in _runs_of_lines(text, places):
-        for place in places[bisect_left(places, position) : bisect_left(places, end)]:
-            if place >= position and (escape := _ESCAPE.match(text, place, end)):
-                add(text[position:place], position)
-                add(_meaning(escape[0]), *escape.span())
-                position = escape.end()
-        add(text[position:end], position)
-        add(SEPARATOR, end - 1, end)
-    reading.text = "".join(pieces)
+    position, line_end = 0, -1
+    for escape in _escapes(source):
+        start, end = escape.span()
+        if start > line_end:
+            line_start = text.rfind("\n", position, start) + 1
+            if line_start > line_end + 1:
+                if line_end >= 0:
+                    add(text[position:line_end], position)
+                    add(SEPARATOR, line_end - 1, line_end)
+                position = line_start
+            line_end = text.find("\n", start)
+            line_end = len(text) if line_end < 0 else line_end
+        add(text[position:start], position)
+        add(_meaning(escape[0]), start, end)
+        position = end
+    if line_end >= 0:
+        add(text[position:line_end], position)
+        add(SEPARATOR, line_end - 1, line_end)
+    reading.text = pieces.getvalue()
     return reading
 
 
-def _places_of_escapes(reading: Reading) -> list[int]:
-    """Searching for each sign apart is many times faster than the pattern."""
-    text = reading.text
-    controls = set(reading.ascii.translate(None, _NOT_A_CONTROL).decode())
-    signs = (*"\\&%", *controls, *("" if text.isascii() else _INVISIBLE))
-    places = (place for sign in signs for place in places_of(text, sign))
-    return sorted(place for place in places if text[place] not in "\\&%" or _ESCAPE.match(text, place))
-
-
-def _runs_of_lines(text: str, places: list[int]) -> list[list[int]]:
-    runs: list[list[int]] = []
-    for start, end in lines_at(text, places):
-        if runs and start == runs[-1][1] + 1:
-            runs[-1][1] = end
-        else:
-            runs.append([start, end])
-    return runs
+def _escapes(reading: Reading) -> Iterator[re.Match[str]]:
+    """Searching for the signs as bytes is many times faster than the pattern."""
+    text, signs = reading.text, bytearray(reading.ascii.translate(_SIGNS_AS_BACKSLASH))
+    for sign in "" if text.isascii() else _INVISIBLE:
+        for place in places_of(text, sign):
+            signs[place] = _BACKSLASH
+    position = 0
+    while (place := signs.find(_BACKSLASH, position)) >= 0:
+        if escape := _ESCAPE.match(text, place):
+            yield escape
+        position = escape.end() if escape else place + 1
 
 
 def _meaning(escape: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from cursor_archive.redact.cues import line_start
 from cursor_archive.redact.escapes import Reading
 from cursor_archive.redact.spans import HOME, Span
 
@@ -51,13 +52,9 @@ def find_homes(reading: Reading, names: set[str]) -> Iterator[Span]:
         home = _AT_HOMES.match(text, place)
         if not home or _NOBODY.fullmatch(home["name"]):
             continue
-        earliest = max(0, place - 120)
-        root = _ROOT_BEFORE.search(text, earliest, place)
-        if not root and text.startswith("Users", place):
-            root = _ROOT_BEFORE_USERS.search(text, earliest, place)
         if drive := _DRIVE_BEFORE.search(text, max(0, place - 32), place):
             start, name = drive.start(), home["name"]
-        elif root and text.startswith(("Users", "home"), place):
+        elif root := _root_before(text, place):
             start = root.start("slash") if root["kept"] else root.start()
             name = home["name"] if home["name"].istitle() else home["name"].partition(" ")[0]
         else:
@@ -67,6 +64,14 @@ def find_homes(reading: Reading, names: set[str]) -> Iterator[Span]:
     for place in reading.cues["root"]:
         if re.match(r"[\s\"'`=(:]|$", text[place - 1 : place]):
             yield Span(place, place + len("/root"), HOME)
+
+
+def _root_before(text: str, place: int) -> re.Match[str] | None:
+    if not text.startswith(("Users", "home"), place) or not text.endswith(("/", "\\"), 0, place):
+        return None
+    earliest = max(place - 120, line_start(text, place))
+    root = _ROOT_BEFORE.search(text, earliest, place)
+    return root or (_ROOT_BEFORE_USERS.search(text, earliest, place) if text[place] == "U" else None)
 
 
 def find_own_home(reading: Reading, home: str) -> Iterator[Span]:

@@ -123,7 +123,7 @@ class _Batch:
 
     def known(self, whole: str) -> Iterator[Span]:
         for (text, place), start in zip(self.texts, self.starts, strict=False):
-            if place is not ANYWHERE:
+            if place != ANYWHERE:
                 yield from _known_by_place(whole, start, start + len(text), place)
 
     def located(self, spans: Iterable[Span]) -> Iterator[tuple[int, Span]]:

@@ -2,7 +2,10 @@
 
 import re
 
+SHORTEST_GENERATED = 10
+
 _SAMPLE = 256
+_BETWEEN_RUNS = re.compile(r"[-_./: ]")
 _PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
 _SPEAKABLE = re.compile(
     r"(?i)(?=[a-z]*[aeiouy])(?![a-z]*(?:[^aeiouy]{5}|q[^ul]|[jvz][^aeiouyws]))[a-z]{3,}"
@@ -31,7 +34,7 @@ def is_random(value: str, shortest: int) -> bool:
         return False
     pieces = _PIECE.findall(value[:_SAMPLE])
     noise = sum(len(piece) for piece in pieces if not _SPEAKABLE.fullmatch(piece) or len(piece) == 3)
-    longest_run = max(map(len, re.split(r"[-_./: ]", value[:_SAMPLE])))
+    longest_run = max(map(len, _BETWEEN_RUNS.split(value[:_SAMPLE])))
     letters = sum(map(len, pieces))
     changes_case_often = letters >= 16 and letters < 3.4 * len(pieces) and longest_run >= 16
     return (noise >= 0.4 * letters or changes_case_often) and longest_run >= 8 and not value.isdigit()
@@ -39,10 +42,12 @@ def is_random(value: str, shortest: int) -> bool:
 
 def is_generated(value: str) -> bool:
     """Has a long stretch that spells nothing, and changes between cases and digits as no name does."""
-    run = max(re.split(r"[-_./: ]", value[:_SAMPLE]), key=len)
+    run = max(_BETWEEN_RUNS.split(value[:_SAMPLE]), key=len)
+    if len(run) < SHORTEST_GENERATED:
+        return False
     pieces = _PIECE.findall(run)
     letters = sum(map(len, pieces))
-    if len(run) < 10 or letters < 7 or len(pieces) < 4 or not run.isascii() or is_name(run):
+    if letters < 7 or len(pieces) < 4 or not run.isascii() or is_name(run):
         return False
     if run.isalpha():
         return letters >= 16 and letters < 3 * len(pieces)

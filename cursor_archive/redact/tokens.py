@@ -26,8 +26,9 @@ def bare_end(text: str, start: int, *, is_whole_line: bool = False) -> int:
         value = _DELIMITER.split(value, maxsplit=1)[0]
     for _ in range(8):
         last = value[-1:]
-        if last and (last in _PUNCTUATION or (last in _BRACKETS and _BRACKETS[last] not in value)):
-            value = value[:-1]
+        if not (last in _PUNCTUATION or (last in _BRACKETS and _BRACKETS[last] not in value)):
+            break
+        value = value[:-1]
     return start + len(value)
 
 

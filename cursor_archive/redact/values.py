@@ -6,6 +6,7 @@ from enum import Enum, auto
 from cursor_archive.redact.names import Demand, Name, classify
 from cursor_archive.redact.rules import vocabulary
 from cursor_archive.redact.shapes import (
+    SHORTEST_GENERATED,
     is_generated,
     is_hash,
     is_made_up,
@@ -73,6 +74,8 @@ def is_stand_in(value: str) -> bool:
 
 def is_secret(value: str, name: Name, form: Form) -> bool:
     value = value[:_LONGEST]
+    if form is Form.LOOSE and len(value) < SHORTEST_GENERATED and value.isalpha():
+        return False  # As most are: the next word of a sentence.
     if name.demand is Demand.ANYTHING and _is_generated_password(value):
         return True
     if len(value) < 3 or is_stand_in(value) or _VERSION_OR_AMOUNT.fullmatch(value):
@@ -116,6 +119,8 @@ def spreads(value: str) -> bool:
 
 def _is_generated_password(value: str) -> bool:
     """It can hold brackets, braces and dots by chance."""
+    if len(value) < SHORTEST_GENERATED:
+        return False
     is_written = re.search(r"""[\s"'\\\x02]|^(?:\$[{(]|\{|[<~./])|[aA]-[fzFZ]|0-9|\(\)|://""", value)
     has_many_signs = len(set(re.findall(r"[!@#$%^&*+=]", value))) >= 4 and len(value) >= 24
     return not is_written and (is_generated(value) or has_many_signs) and not is_made_up(value)

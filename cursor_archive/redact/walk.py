@@ -39,6 +39,7 @@ class Place(NamedTuple):
 ANYWHERE = Place()
 
 Visit = Callable[[str, Place], str]
+_Mapper = Callable[[Any, Place, Visit], Any]
 
 
 def map_strings(value: Value, visit: Visit) -> Value:
@@ -48,21 +49,28 @@ def map_strings(value: Value, visit: Visit) -> Value:
 
 
 def _map(value: Any, place: Place, visit: Visit) -> Any:
-    if type(value) is str:
-        return visit(value, place)
-    if hasattr(value, "__dataclass_fields__"):
-        return _map_fields(value, place, visit)
-    if isinstance(value, _TEXTLESS):
-        return value
-    if isinstance(value, str):
-        return visit(value, place)
-    if isinstance(value, int):
-        return _map_number(value, place, visit)
-    if isinstance(value, list | tuple | set | frozenset):
-        return _map_items(value, place, visit)
-    if isinstance(value, dict):
-        return _map_dict(value, place, visit)
-    raise TypeError(f"{type(value).__name__} cannot be looked into, so it is not let through")
+    return _mapper(value.__class__)(value, place, visit)
+
+
+@cache
+def _mapper(kind: type) -> _Mapper:
+    if dataclasses.is_dataclass(kind):
+        return _fields_mapper(kind)
+    mappers: tuple[tuple[Any, _Mapper], ...] = (
+        (_TEXTLESS, _unchanged),
+        (str, lambda text, place, visit: visit(text, place)),
+        (int, _map_number),
+        (list | tuple | set | frozenset, _map_items),
+        (dict, _map_dict),
+    )
+    for kinds, mapper in mappers:
+        if issubclass(kind, kinds):
+            return mapper
+    raise TypeError(f"{kind.__name__} cannot be looked into, so it is not let through")
+
+
+def _unchanged(value: Any, _place: Place, _visit: Visit) -> Any:
+    return value
 
 
 def _map_number(number: int, place: Place, visit: Visit) -> int | str:
@@ -78,7 +86,7 @@ def _map_items(items: Any, place: Place, visit: Visit) -> Any:
         # `["--password", "…"]` and `["Authorization", "…"]`
         follows_name = isinstance(previous, str) and (previous.startswith("-") or len(items) == 2)
         named = _named(place, str(previous)) if follows_name else place
-        mapped.append(_map(item, named, visit))
+        mapped.append(_mapper(item.__class__)(item, named, visit))
         previous = item
     return items if all(map(operator.is_, mapped, items)) else type(items)(mapped)
 
@@ -105,39 +113,64 @@ def _named(place: Place, name: str) -> Place:
     return place._replace(name=name) if classify(name) else place
 
 
-def _map_fields(value: Any, place: Place, visit: Visit) -> Any:
-    secret_fields = _secret_fields(value, place)
-    changes = {}
-    for name in _published_fields(value.__class__):
-        old = getattr(value, name)
-        if old and (new := _map(old, secret_fields.get(name, ANYWHERE), visit)) is not old:
-            changes[name] = new
-    return dataclasses.replace(value, **changes) if changes else value
-
-
-def _secret_fields(value: object, place: Place) -> dict[str, Place]:
-    if isinstance(value, Command):
-        return {
-            "command": Place(secrecy=Secrecy.MIXED if writes_secret_file(value.command) else None),
-            "output": Place(secrecy=secrecy_of_output(value.command)),
-        }
-    if isinstance(value, ToolCall):
-        # The reason why an edit failed can quote the file.
-        files = value.action.files if value.reason and isinstance(value.action, Edit) else []
-        return {"reason": Place(secrecy=Secrecy.MIXED)} if any(secrecy_of_path(f.path) for f in files) else {}
-    if isinstance(value, McpRequest):
-        return dict.fromkeys(("arguments", "result"), Place(secrecy=secrecy_of_arguments(value.arguments)))
-    if isinstance(value, Other):
-        return {"sections": Place(secrecy=secrecy_of_arguments(value.sections))}
-    path = getattr(value, "path", None)
-    secrecy = secrecy_of_path(path) if isinstance(path, str) else place.secrecy
-    if secrecy is None:
-        return {}
-    return dict.fromkeys(_FILE_CONTENT, Place(secrecy=secrecy))
-
-
-@cache
-def _published_fields(kind: type) -> list[str]:
-    return [
+def _fields_mapper(kind: type) -> _Mapper:
+    """What depends on the type alone is worked out once: a long session has a million fields."""
+    names = [
         field.name for field in dataclasses.fields(kind) if not UNPUBLISHED.items() <= field.metadata.items()
     ]
+    secret_fields = next((its for base, its in _SECRET_FIELDS.items() if issubclass(kind, base)), None)
+    if not secret_fields and not _FILE_CONTENT.isdisjoint(names):
+        secret_fields = _of_file
+
+    def map_fields(value: Any, place: Place, visit: Visit) -> Any:
+        places = secret_fields(value, place) if secret_fields else None
+        changes = {}
+        for name in names:
+            if old := getattr(value, name):
+                inner = places.get(name, ANYWHERE) if places else ANYWHERE
+                new = visit(old, inner) if old.__class__ is str else _mapper(old.__class__)(old, inner, visit)
+                if new is not old:
+                    changes[name] = new
+        return dataclasses.replace(value, **changes) if changes else value
+
+    return map_fields
+
+
+def _of_command(command: Command, _: Place) -> dict[str, Place]:
+    return {
+        "command": Place(secrecy=Secrecy.MIXED if writes_secret_file(command.command) else None),
+        "output": Place(secrecy=secrecy_of_output(command.command)),
+    }
+
+
+def _of_call(call: ToolCall, _: Place) -> dict[str, Place]:
+    # The reason why an edit failed can quote the file.
+    if (
+        call.reason
+        and isinstance(call.action, Edit)
+        and any(secrecy_of_path(f.path) for f in call.action.files)
+    ):
+        return {"reason": Place(secrecy=Secrecy.MIXED)}
+    return {}
+
+
+def _of_request(request: McpRequest, _: Place) -> dict[str, Place]:
+    return dict.fromkeys(("arguments", "result"), Place(secrecy=secrecy_of_arguments(request.arguments)))
+
+
+def _of_other(other: Other, _: Place) -> dict[str, Place]:
+    return {"sections": Place(secrecy=secrecy_of_arguments(other.sections))}
+
+
+def _of_file(value: object, place: Place) -> dict[str, Place]:
+    path = getattr(value, "path", None)
+    secrecy = secrecy_of_path(path) if isinstance(path, str) else place.secrecy
+    return dict.fromkeys(_FILE_CONTENT, Place(secrecy=secrecy)) if secrecy else {}
+
+
+_SECRET_FIELDS: dict[type, Callable[[Any, Place], dict[str, Place]]] = {
+    Command: _of_command,
+    ToolCall: _of_call,
+    McpRequest: _of_request,
+    Other: _of_other,
+}

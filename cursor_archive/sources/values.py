@@ -1,7 +1,6 @@
 """Reads JSON whose shape nobody promised: a field of the wrong type is a field that is absent."""
 
 import json
-import math
 import re
 from datetime import UTC, datetime
 from typing import Any, TypeAlias
@@ -47,14 +46,14 @@ def embedded(value: object) -> Any:
 
 
 def record(value: object) -> Record:
-    if isinstance(value, dict):
-        return value
-    value = embedded(value)
+    if isinstance(value, str):
+        value = embedded(value)
     return value if isinstance(value, dict) else {}
 
 
 def items(value: object) -> list[Any]:
-    value = embedded(value)
+    if isinstance(value, str):
+        value = embedded(value)
     return value if isinstance(value, list) else []
 
 
@@ -75,23 +74,25 @@ def text(*candidates: object) -> str | None:
 
 
 def number(value: object) -> float | None:
-    if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > 2**63:
-        return None
-    return value if math.isfinite(value) else None
+    # No bool, and neither NaN nor an infinity.
+    return value if (type(value) is int or type(value) is float) and abs(value) <= 2**63 else None
 
 
 def integer(*candidates: object) -> int | None:
     """The first that is a number, or a short run of digits in a string."""
     for value in candidates:
-        if isinstance(value, str) and _DIGITS.fullmatch(value):
-            return int(value)
-        if (found := number(value)) is not None:
+        if isinstance(value, str):
+            if _DIGITS.fullmatch(value):
+                return int(value)
+        elif value is not None and (found := number(value)) is not None:
             return int(found)
     return None
 
 
 def moment(value: object) -> datetime | None:
     """A time from epoch milliseconds or ISO 8601. Smaller numbers are durations, not dates."""
+    if value is None:
+        return None
     if (milliseconds := integer(value)) is not None:
         plausible = _EARLIEST_MS <= milliseconds < _LATEST_MS
         return datetime.fromtimestamp(milliseconds / 1000, UTC) if plausible else None

@@ -30,15 +30,18 @@ _LABEL_END = r"(?:[^\[\]\\]|\\.)*+\]"
 _DEFINITION = re.compile(rf"({_LINE_START}(?:\[[ xX]\] ++|\*)?\[{_LABEL_END}):", re.MULTILINE | re.DOTALL)
 _FOOTNOTE = re.compile(rf"({_LINE_START}\[\^{_LABEL_END}):", re.MULTILINE | re.DOTALL)
 
+_MARKED_HAZARD = (
+    r"\\[!-~\x01]|[\x01\x02`]"
+    rf"|{TAG_START}|(?<=8)<(?=-)"  # `--8<--` includes a file, with the snippets extension
+    rf"|{ATTRIBUTE_LIST_START}|{BROKEN_REFERENCE}"
+    r"|\]\("  # Python-Markdown finds links where CommonMark finds none
+    r"|[!<](?=!?\[)|<(?=\])"  # what could join a link's text once its marks are changed
+)
+_FENCE_OR_HEADING = rf"{_LINE_START}(?:#|~(?=~~)|-*+=(?=[-=]*+ *+$))"
+"""Python-Markdown finds more of these too."""
 _HAZARD = re.compile(
-    (
-        r"\\[!-~\x01]|[\x01\x02`]"
-        rf"|{TAG_START}|(?<=8)<(?=-)"  # `--8<--` includes a file, with the snippets extension
-        rf"|{ATTRIBUTE_LIST_START}"
-        # Python-Markdown finds links, fences and headings where CommonMark finds none.
-        rf"|\]\(|{_LINE_START}(?:#|~(?=~~)|-*+=(?=[-=]*+ *+$))|{BROKEN_REFERENCE}"
-        r"|[!<](?=!?\[)|<(?=\])"  # what could join a link's text once its marks are changed
-    ).encode(),
+    # One look at a character spares trying each alternative on it.
+    rf"(?=[\\\x01\x02`<{{&\]!])(?:{_MARKED_HAZARD})|{_FENCE_OR_HEADING}".encode(),
     re.MULTILINE,
 )
 _ESCAPES = {

@@ -15,8 +15,8 @@ from cursor_archive.sources.values import Record, integer, items, moment, number
 pick_bubble = picker(
     f"""type bubbleId id text rawText createdAt timestamp startedAtMs timingInfo capabilityType thinking
     thinkingDurationMs allThinkingBlocks toolFormerData toolCallResults capabilities errorDetails modelInfo
-    modelType tokenCount isSimulatedMsg context content parts blocks message {CONTEXT_FIELDS}""",
-    later="richText codeBlocks conversationSummary cachedConversationSummary",
+    modelType tokenCount isSimulatedMsg content parts blocks message {CONTEXT_FIELDS}""",
+    later="context richText codeBlocks conversationSummary cachedConversationSummary",
 )
 _pick_time = picker("createdAt timestamp startedAtMs timingInfo")
 
@@ -89,15 +89,20 @@ def _holds_unread_content(bubble: Record, has_entries: bool) -> bool:
 
 
 def _prose(bubble_id: str, bubble: Record, time: datetime | None) -> Iterator[Entry]:
-    blocks = [record(bubble.get("thinking")), *records(bubble.get("allThinkingBlocks"))]
-    texts = [text(bubble.get("thinking")), *(text(block.get("text")) for block in blocks)]
-    thought = "\n\n".join(dict.fromkeys(part for part in texts if part and part.strip()))
+    thought = _thought(bubble.get("thinking"), bubble.get("allThinkingBlocks"))
     milliseconds = number(bubble.get("thinkingDurationMs"))
     seconds = milliseconds / 1000 if milliseconds and milliseconds > 0 else None
     if thought or seconds:
         yield Thinking(id=f"{bubble_id}#thinking", time=time, text=thought or None, seconds=seconds)
     if (said := text(bubble.get("text"), bubble.get("rawText"))) and said.strip():
         yield Reply(id=bubble_id, time=time, text=said)
+
+
+def _thought(thinking: object, blocks: object) -> str:
+    if not thinking and not blocks:
+        return ""
+    texts = [text(thinking), *(text(block.get("text")) for block in [record(thinking), *records(blocks)])]
+    return "\n\n".join(dict.fromkeys(part for part in texts if part and part.strip()))
 
 
 def _calls(bubble: Record) -> Iterator[Call]:
@@ -133,7 +138,7 @@ def _notices(bubble_id: str, bubble: Record, time: datetime | None) -> Iterator[
         kept = (bubble.get(name) for name in ("conversationSummary", "cachedConversationSummary"))
         summary = text(*(record(decoded(value)).get("summary") for value in kept if is_filled(value)))
         yield condensed(f"{bubble_id}#summary", time, summary)
-    if failure := record(bubble.get("errorDetails")):
+    if "errorDetails" in bubble and (failure := record(bubble["errorDetails"])):
         details = record(record(failure.get("error")).get("details"))
         cause = text(details.get("detail"), details.get("title"), message_of(failure))
         yield model_error(f"{bubble_id}#error", time, cause)
@@ -146,9 +151,14 @@ def model_error(entry_id: str, time: datetime | None, cause: str | None) -> Noti
 
 
 def _take_usage(bubble: Record, conversation: Conversation) -> None:
-    conversation.add_model(text(record(bubble.get("modelInfo")).get("modelName"), bubble.get("modelType")))
+    if "modelInfo" in bubble or "modelType" in bubble:
+        conversation.add_model(
+            text(record(bubble.get("modelInfo")).get("modelName"), bubble.get("modelType"))
+        )
     tokens, usage = record(bubble.get("tokenCount")), conversation.usage
     # Zero means that Cursor did not count.
+    if not any(tokens.values()):
+        return
     if count := integer(tokens.get("inputTokens")):
         usage.tokens_in = (usage.tokens_in or 0) + count
     if count := integer(tokens.get("outputTokens")):

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
+import xxhash
+from ahocorasick_rs import BytesAhoCorasick
+
 from cursor_archive.model import Workspace
 from cursor_archive.problems import Problems
 from cursor_archive.sources.cursor.blobs import BlobTree, root_of_state
@@ -41,8 +44,10 @@ _pick_place = picker("workspaceUris workspaceProjectDir")
 _pick_layouts = picker("projectLayouts")
 
 _BLOBS = "agentKv:blob:"
-_CONTENT_PREFIX = b"composer.content."
-_CONTENT_KEY = re.compile(rb"composer\.content\.[\w-]{1,100}")
+_CONTENT_PREFIX = "composer.content."
+_CONTENT_ID = re.compile(rb'ContentId\\*" ?: ?\\*"([\w.-]{1,200})')
+# Every byte of the store passes here, and this search is several times faster than `in`.
+_find_content_ids = BytesAhoCorasick([b"ContentId"]).find_matches_as_indexes
 _PROMPTS_TO_ASK = 50
 """How many prompts are asked for their folder. A build that records it does so on every one."""
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
@@ -69,11 +74,15 @@ class ComposerCopy:
         with self.store.reading() as rows:
             yield (composer := rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b"")
             contents = set(_blob_keys(rows, self.id, composer))
+            digest = xxhash.xxh3_128()
             for prefix in (PAGES, BUBBLES):
                 for key, row in rows.scan(f"{prefix}{self.id}:"):
-                    yield key
-                    yield row or b""
-                    contents.update(_content_keys(row or b""))
+                    digest.update(key)
+                    if row:
+                        digest.update(row)
+                        if _find_content_ids(row):
+                            contents.update(_content_key(name.decode()) for name in _CONTENT_ID.findall(row))
+            yield digest.digest()
             # A text or a blob is named by its hash, but can be written after the bubble, or cleaned away.
             yield bytes(rows.has(key) for key in sorted(contents))
 
@@ -208,8 +217,9 @@ def _by_time(rows: Rows, session_id: str) -> list[str]:
     return sorted(times, key=times.__getitem__)
 
 
-def _content_keys(row: bytes) -> list[str]:
-    return [key.decode() for key in _CONTENT_KEY.findall(row)] if _CONTENT_PREFIX in row else []
+def _content_key(name: str) -> str:
+    # The name comes from a chat row, and must not lead to any other kind of row.
+    return _CONTENT_PREFIX + name.removeprefix(_CONTENT_PREFIX)
 
 
 def _blob_keys(rows: Rows, session_id: str, row: bytes) -> list[str]:
@@ -220,11 +230,9 @@ def _blob_keys(rows: Rows, session_id: str, row: bytes) -> list[str]:
     ]
 
 
-def _stored_text(rows: Rows, key: str) -> str | None:
-    # The key comes from a chat row, and must not lead to any other kind of row.
-    key = key if key.startswith("composer.content.") else f"composer.content.{key}"
+def _stored_text(rows: Rows, name: str) -> str | None:
     try:
-        content = rows.get(key)
+        content = rows.get(_content_key(name))
     except DamagedRowError:
         return None
     return None if content is None else content.decode(errors="replace")

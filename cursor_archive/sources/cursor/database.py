@@ -5,9 +5,10 @@ import re
 import shutil
 import sqlite3
 import time
+import weakref
 from collections.abc import Hashable, Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -146,29 +147,49 @@ class RowStore(Hashable, Protocol):
     def reading(self) -> Iterator[Rows]: ...
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Database:
     path: Path
     uri: str
+    stays_open: bool = False
+    """For the one store that holds most sessions: connecting for each costs as much as reading it."""
+    _idle: list[sqlite3.Connection] = field(default_factory=list, init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        weakref.finalize(self, _close_all, self._idle)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Database, (self.path, self.uri, self.stays_open)
 
     @contextmanager
     def reading(self) -> Iterator[Rows]:
-        """One read transaction. No handle outlives it."""
+        """One read transaction. No lock outlives it, and no handle outlives this object."""
         try:
-            with closing(_connect(self.uri)) as connection:
+            with ExitStack() as cleanup:
+                connection = self._idle.pop() if self._idle else _connect(self.uri)
+                cleanup.callback(connection.close)
                 connection.execute("BEGIN")
                 yield Rows(connection)
+                if self.stays_open:
+                    connection.rollback()
+                    cleanup.pop_all()
+                    self._idle.append(connection)
         except sqlite3.Error as error:
             raise _refusal(self.path, error) from None
 
 
-def open_database(path: Path) -> Database:
+def _close_all(connections: list[sqlite3.Connection]) -> None:
+    for connection in connections:
+        connection.close()
+
+
+def open_database(path: Path, *, stays_open: bool = False) -> Database:
     """Choose the way of reading that sees every committed row. Raises SourceError."""
     if not _on_windows_drive_under_wsl(path):
         try:
             with closing(_connect(_uri(path, "mode=ro"))) as connection:
                 connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
-            return Database(path, _uri(path, "mode=ro"))
+            return Database(path, _uri(path, "mode=ro"), stays_open)
         except sqlite3.Error as error:
             if _code(error) not in _NEEDS_WRITING:
                 raise _refusal(path, error) from None
@@ -242,7 +263,7 @@ def _uri(path: Path, query: str) -> str:
 
 
 def _connect(uri: str) -> sqlite3.Connection:
-    return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None)
+    return sqlite3.connect(uri, uri=True, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
 
 
 def _span(prefix: str) -> tuple[str, str]:

@@ -74,7 +74,9 @@ class Inventory:
             for folder in path.parent.parent.glob("workspaceStorage/*"):
                 if workspace := workspace_of_storage(folder):
                     self.storages[folder.name] = workspace
-        store: RowStore = Dump(path) if suffix in DUMP_SUFFIXES else open_database(path)
+        store: RowStore = (
+            Dump(path) if suffix in DUMP_SUFFIXES else open_database(path, stays_open=is_global(path))
+        )
         if isinstance(store, Dump):
             self.problems.warn(
                 "row of a dump has no key like bubbleId:SESSION:ID", store.rows_without_a_key()

@@ -53,7 +53,7 @@ def prompt_of_bubble(bubble: Record, entry_id: str, time: datetime | None) -> En
         said = rich_text(decoded(bubble.get("richText")))
     if _NOTIFICATION.match(said) or _is_unmarked_notification(bubble, said):
         return notification(said, entry_id, time)
-    context = bubble | record(bubble.get("context"))
+    context = bubble | record(decoded(bubble.get("context")))
     said, injections = _without_commands(said)
     prompt = Prompt(
         id=entry_id,

@@ -109,8 +109,7 @@ class Call:
 def call_of_record(fields: Record, code_blocks: object = None) -> Call | None:
     """From `toolFormerData` or its like. None if it names no tool, as the noise on plain bubbles does not."""
     name, number = text(fields.get("name"), fields.get("toolName"), fields.get("tool")), fields.get("tool")
-    is_nameless_call = any(fields.get(key) for key in ("name", "tool", "toolCallId", "params", "rawArgs"))
-    if not name and not is_nameless_call:
+    if not name and not any(map(fields.get, ("name", "tool", "toolCallId", "params", "rawArgs"))):
         return None
     return Call(
         name=None if name and name.isdigit() else name,

@@ -29,14 +29,16 @@ def outcome(call: Call, action: Action) -> tuple[Status, str | None]:
     """The status, and the reason for any but a good one."""
     state = _STATES.get((call.state or "").lower(), Status.UNKNOWN)
     shown_state = _STATES.get(text(call.extra.get("status")) or "")
-    reason = message_of(call.error)
+    reason = message_of(call.error) if call.error else None
     if Status.REJECTED in (state, shown_state) or _was_rejected(call):
         return Status.REJECTED, reason or message_of(call.data.get("rejected"))
     if Status.CANCELLED in (state, shown_state) and state is not Status.ERROR:
         return Status.CANCELLED, reason
-    for key, meaning in _FAILURES.items():
-        if _is_set(call.data.get(key)) and isinstance(call.result, dict) and call.result.get(key) is not None:
-            return Status.ERROR, reason or message_of(call.data[key]) or meaning or _text_of(call, action)
+    for key in filter(call.data.__contains__, _FAILURES):
+        if _is_set(call.data[key]) and call.result.get(key) is not None:
+            return Status.ERROR, reason or message_of(call.data[key]) or _FAILURES[key] or _text_of(
+                call, action
+            )
     if state is Status.ERROR or reason:
         return Status.ERROR, reason or _text_of(call, action)
     # Elsewhere `additionalData.status` is noise; on a command it can be all that tells of a failure.
