@@ -34,7 +34,9 @@ def map_in_processes(
         yield from map(work, items)
         return
     with _pool(workers, work) as pool:
-        yield from pool.map(_run, items, chunksize=min(8, max(1, len(items) // (workers * 16))))
+        yield from pool.map(
+            _run, items, chunksize=min(8 * items_per_session, max(1, len(items) // (workers * 16)))
+        )
 
 
 @contextmanager

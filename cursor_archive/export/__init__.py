@@ -3,7 +3,6 @@
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -25,6 +24,8 @@ from cursor_archive.sources.discovery import find_sessions, reads_this_machine
 __all__ = ["ExportReport", "export_demo", "export_sessions", "for_publishing"]
 
 _CHECKS_PER_EXPORT = 80
+_CHECKS_PER_RULE_LOAD = 800
+"""So many checks take as long as loading the rules, so loading them in case costs no time."""
 
 Progress = Callable[[int, int], None]
 """Called with the number of sessions done, and the total."""
@@ -83,14 +84,15 @@ def _export_wave(exporter: SessionExporter, jobs: list[Job], memos: dict[str, Me
     """Brings `memos` up to date too."""
     # Newest first: those have most likely changed, and the rules then load while the rest are checked.
     remembered = [(job, memos[job.key]) for job in reversed(jobs) if job.key in memos]
+    if len(remembered) >= _CHECKS_PER_RULE_LOAD:
+        exporter.preparation.redactor.expect_work()
     verdicts = map_in_processes(exporter.is_current, remembered, items_per_session=_CHECKS_PER_EXPORT)
-    with ThreadPoolExecutor(1) as background:
-        for (job, memo), is_current in zip(remembered, verdicts, strict=True):
-            if is_current:
-                yield memo.outcome
-            else:
-                del memos[job.key]
-                background.submit(exporter.preparation.redactor.load_rules)
+    for (job, memo), is_current in zip(remembered, verdicts, strict=True):
+        if is_current:
+            yield memo.outcome
+        else:
+            del memos[job.key]
+            exporter.preparation.redactor.expect_work()
     for outcome, new_memo in map_in_processes(exporter, [job for job in jobs if job.key not in memos]):
         if new_memo:
             memos[outcome.key] = new_memo

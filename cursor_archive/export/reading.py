@@ -43,6 +43,7 @@ def show_session(options: Options, wanted: str, problems: Problems) -> bytes:
     preparation = Preparation.of(
         replace(options, projects="all", exclude_projects=(), since=None, until=None)
     )
+    preparation.redactor.expect_work()
     refs = find_sessions(options.sources, problems).refs
     found = [ref for key, ref in refs.items() if wanted in (key, ref.id)]
     if not found and len(wanted) >= _SHORTEST_PREFIX:

@@ -17,7 +17,7 @@ from cursor_archive.redact.secret_files import Region, find_in_region
 from cursor_archive.redact.settings import Settings
 from cursor_archive.redact.spans import SEPARATOR, Span, apply, hide_markers, settle, without_signals
 from cursor_archive.redact.values import Form
-from cursor_archive.redact.vendors import scanner
+from cursor_archive.redact.vendors import start_loading
 from cursor_archive.redact.walk import ANYWHERE, Place, map_strings
 
 Value = TypeVar("Value")
@@ -40,10 +40,10 @@ class Redactor:
         """Changes when the rules or the settings do."""
         return self._settings.digest if self._settings else "off"
 
-    def load_rules(self) -> None:
-        """The first scan does this too. It takes half a second, in which other threads can run."""
+    def expect_work(self) -> None:
+        """Load the rules on another core. It takes half a second, which the first scan would wait."""
         if self._settings:
-            scanner()
+            start_loading()
 
     def redact(self, value: Value, clean: set[str] | None = None) -> tuple[Value, Counter[str]]:
         """A session, a text or any structure of texts, and how much of each kind was taken out.

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from threading import Lock, Thread
 from typing import TYPE_CHECKING
 
 from cursor_archive.cache import cache_folder
@@ -27,6 +29,8 @@ _FULL_STOP = re.compile(rb"\.(?![^ \n])")
 _UNWANTED = re.compile(r"-id$|-pub(lic)?-key$|^curl-|^private-key$|-uri$|^mongodb-conn|^gcp-(serv|appl)")
 _REST_OF_TOKEN = re.compile(r"[A-Za-z0-9]*")
 _FAMILIES = {"gcp": "google", "jwt": ""}
+
+_loading = Lock()
 
 
 def find_tokens(reading: Reading) -> Iterator[Span]:
@@ -71,8 +75,23 @@ def _kind(rule_id: str) -> str | None:
     return "jwt" if vendor == "jwt" else f"{_FAMILIES.get(vendor, vendor)}-token"
 
 
-@cache
 def scanner() -> "Scanner":
+    with _loading:
+        return _loaded()
+
+
+def start_loading() -> None:
+    if not _loading.locked() and not _loaded.cache_info().currsize:
+        Thread(target=_load_if_possible).start()
+
+
+def _load_if_possible() -> None:
+    with suppress(Exception):  # The first scan tries again, and reports it.
+        scanner()
+
+
+@cache
+def _loaded() -> "Scanner":
     from kingfisher_sdk import Rules, Scanner  # Loaded late: a run with nothing to scan never pays for it.
 
     return Scanner(Rules([Path(__file__).with_name("vendor_rules.yml")], cache_dir=cache_folder("rules")))

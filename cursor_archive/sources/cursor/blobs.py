@@ -50,7 +50,7 @@ class BlobTree:
 
     @property
     def has_messages(self) -> bool:
-        return bool(self._root.get("messages") or self._root.get("turns"))
+        return bool(self._root_data and (self._root.get("messages") or self._root.get("turns")))
 
     @property
     def workspace(self) -> Workspace | None:
