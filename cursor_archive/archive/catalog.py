@@ -8,9 +8,9 @@ from pathlib import Path
 
 from cursor_archive.archive.frontmatter import Meta
 from cursor_archive.archive.names import key_in_name
-from cursor_archive.archive.page_file import PageFile, page_at, read_page
+from cursor_archive.archive.page_file import PageFile, page_at
 
-__all__ = ["ArchivedSession", "PageFile", "published_sessions", "read_page"]
+__all__ = ["ArchivedSession", "PageFile", "published_sessions"]
 
 REMOVED_FOLDER = ".removed"
 

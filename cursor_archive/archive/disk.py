@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from cursor_archive.archive.names import short_hash
+from cursor_archive.archive.spool import Held
 from cursor_archive.cache import cache_folder
 from cursor_archive.errors import ArchiveError
 
@@ -27,7 +28,7 @@ def exclusive(root: Path) -> Iterator[None]:
         yield
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
+def write_files(contents: Mapping[Path, bytes | Held]) -> None:
     """Put all the files on disk under other names first, then rename them in the order given."""
     staged: dict[Path, Path] = {}
     # What is only new can be exported again. What replaces a page must reach the disk first.
@@ -37,7 +38,7 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             staged[path] = path.with_name(f".{secrets.token_hex(8)}{_UNFINISHED}")
             with staged[path].open("xb") as file:
-                file.write(content)
+                file.write(content() if callable(content) else content)
                 file.flush()
                 if replaces:
                     os.fsync(file.fileno())

@@ -24,6 +24,12 @@ def join_page(meta: Mapping[str, object], body: str) -> str:
     return f"---\n{block}---\n\n{body}"
 
 
+def body_of(page: str) -> str:
+    """Of a text that is known to be a session page."""
+    block = _BLOCK.match(page)
+    return page[block.end() :] if block else page
+
+
 def split_page(text: str) -> tuple[Meta, str]:
     """Front-matter and body of a text with LF line ends. Raises ValueError if the YAML is broken."""
     block = _BLOCK.match(text)

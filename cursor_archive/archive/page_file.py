@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from cursor_archive.archive.frontmatter import FORMAT, Meta, split_page
+from cursor_archive.archive.frontmatter import FORMAT, Meta, body_of, split_page
 from cursor_archive.archive.names import key_in_name, short_hash
 from cursor_archive.errors import ArchiveError
 from cursor_archive.model import family_of, session_key
@@ -60,6 +60,10 @@ def read_page(path: Path) -> tuple[Meta, str]:
         return split_page(read_text(path))
     except ValueError as error:
         raise ArchiveError(f"{path}: {error}") from None
+
+
+def read_body(path: Path) -> str:
+    return body_of(read_text(path))
 
 
 def page_at(root: Path, path: Path) -> PageFile | None:

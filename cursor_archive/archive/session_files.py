@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -11,7 +12,8 @@ from cursor_archive.archive.disk import write_files
 from cursor_archive.archive.frontmatter import FORMAT, Meta, join_page
 from cursor_archive.archive.ledger import Ledger
 from cursor_archive.archive.names import short_hash, sibling
-from cursor_archive.archive.page_file import PageFile, open_page, read_page
+from cursor_archive.archive.page_file import PageFile, open_page, read_body
+from cursor_archive.archive.spool import Held
 
 BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "named", "title_hash", "body_hash", "entries")
 OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
@@ -31,8 +33,8 @@ def title_hash(meta: Meta) -> str:
 
 @dataclass(frozen=True, slots=True)
 class NewPart:
-    body: bytes
-    """Encoded, since one emoji makes a string take four bytes for every character."""
+    body: Held
+    body_hash: str
     entries: str
     """Its line of the ledger."""
 
@@ -40,7 +42,7 @@ class NewPart:
 @dataclass(slots=True)
 class Change:
     decision: Decision
-    writes: dict[Path, bytes] = field(default_factory=dict)
+    writes: dict[Path, bytes | Held] = field(default_factory=dict)
     deletions: list[Path] = field(default_factory=list)
     obstacle: str | None = None
     """Why the session is held, and the way out."""
@@ -102,7 +104,7 @@ class SessionFiles:
             # It holds the body's hash.
             meta = self._meta(number, facts, origin, part, old_meta)
             if meta != old_meta:
-                change.writes[paths[number - 1]] = join_page(meta, "").encode() + part.body
+                change.writes[paths[number - 1]] = partial(_page, meta, part.body)
         change.deletions = [page.path for page, _ in self.pages if page.part > len(parts)]
         return change
 
@@ -117,7 +119,7 @@ class SessionFiles:
                 meta["draft"] = True
         else:
             meta = {"format": FORMAT, "id": facts["id"], "source": facts["source"], "part": number}
-        meta.update(key=self.key, origin=origin, body_hash=body_hash(part.body), entries=part.entries)
+        meta.update(key=self.key, origin=origin, body_hash=part.body_hash, entries=part.entries)
         meta = {**{name: value for name, value in old.items() if name not in OUR_KEYS}, **meta}
         # The export's facts, then what people added, then the bookkeeping that nobody reads.
         return dict(
@@ -140,15 +142,21 @@ class SessionFiles:
                 return f"{name} is in the way and is not a session page; move it and export again"
         return None
 
-    def _as_revision(self, first_path: Path) -> dict[Path, bytes]:
+    def _as_revision(self, first_path: Path) -> dict[Path, Held]:
         # Named after its content, so that a rerun after a crash writes the same revision, not a second one.
         revision = short_hash(
             "".join(f"{page.meta['body_hash']}{page.meta.get('entries')}" for page, _ in self.pages)
         )
         copies = {
-            sibling(first_path, part=page.part, revision=revision): join_page(
-                {**page.meta, "superseded": True, "revision": revision}, read_page(page.path)[1]
-            ).encode()
+            sibling(first_path, part=page.part, revision=revision): partial(_revision_of, page, revision)
             for page, _ in self.pages
         }
         return {path: content for path, content in copies.items() if not os.path.lexists(path)}
+
+
+def _page(meta: Meta, body: Held) -> bytes:
+    return join_page(meta, "").encode() + body()
+
+
+def _revision_of(page: PageFile, revision: str) -> bytes:
+    return join_page({**page.meta, "superseded": True, "revision": revision}, read_body(page.path)).encode()

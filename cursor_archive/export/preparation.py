@@ -18,7 +18,7 @@ from cursor_archive.model import Project, Session, Workspace
 from cursor_archive.options import Options
 from cursor_archive.problems import Problems
 from cursor_archive.projects import Placement
-from cursor_archive.redact import Redactor
+from cursor_archive.redact import CleanTexts, Redactor
 from cursor_archive.sources.base import SessionRef
 
 
@@ -63,7 +63,7 @@ class Preparation:
         return placement
 
     def finish(
-        self, session: Session, archived: Meta, clean: set[str] | None = None
+        self, session: Session, archived: Meta, clean: CleanTexts | None = None
     ) -> tuple[Session, Counter[str]]:
         """`archived` is the front-matter of the session's page, if it has one."""
         session.project = self.placement(session.workspace, archived).project

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
@@ -11,7 +11,8 @@ from cursor_archive.actions import Subtask
 from cursor_archive.archive.decision import Decision
 from cursor_archive.archive.ledger import ledger_line
 from cursor_archive.archive.names import new_page_path
-from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
+from cursor_archive.archive.session_files import Change, NewPart, SessionFiles, body_hash
+from cursor_archive.archive.spool import Hold, spool
 from cursor_archive.errors import ArchiveError, CursorArchiveError
 from cursor_archive.export.images import link_images
 from cursor_archive.export.memory import Memo, stamp
@@ -21,6 +22,7 @@ from cursor_archive.model import Session, ToolCall, family_of, session_key
 from cursor_archive.options import Options
 from cursor_archive.pages import render_parts, session_facts
 from cursor_archive.problems import Problems
+from cursor_archive.redact import CleanTexts
 from cursor_archive.redact.gate import remember_clean
 from cursor_archive.sources.base import SessionRef
 
@@ -50,9 +52,13 @@ class SessionExporter:
     dry_run: bool
 
     def __call__(self, job: Job) -> tuple[Outcome, Memo | None]:
+        with spool() as hold:
+            return self._export(job, hold)
+
+    def _export(self, job: Job, hold: Hold) -> tuple[Outcome, Memo | None]:
         problems = Problems()
         try:
-            plan = self._plan(job, problems)
+            plan = self._plan(job, problems, hold)
         except SkipError as skip:
             return Outcome(job.key, State.SKIPPED, str(skip), problems=problems), None
         except Exception as error:
@@ -79,7 +85,7 @@ class SessionExporter:
         placement = self.preparation.selection.projects.place(job.ref.workspace)
         return job.ref.fingerprint(), placement.project, placement.is_guess
 
-    def _plan(self, job: Job, problems: Problems) -> _Plan:
+    def _plan(self, job: Job, problems: Problems, hold: Hold) -> _Plan:
         paths = self.archived.get(job.key, [])
         if not paths:
             self.preparation.placement(job.ref.workspace, {})
@@ -88,7 +94,7 @@ class SessionExporter:
         session = self.preparation.load(job.ref, problems)
         children = {child: session_key(family_of(session.source), child) for child in _children(session)}
         files = SessionFiles.read(self.root, job.key, paths)
-        clean: set[str] = set()
+        clean = CleanTexts()
         session, redactions = self.preparation.finish(session, files.meta, clean)
         page = files.first_path or new_page_path(self.root, session.project, session.created, job.key)
         images = link_images(session, page, problems) if self.options.copy_images else {}
@@ -98,10 +104,11 @@ class SessionExporter:
             facts["named"] = True
         if session.project and session.project.id:
             facts["project_id"] = session.project.id
-        parts = self._render(session, self._links(page, children), clean, problems, redactions)
+        rendered = self._render(session, self._links(page, children), clean, problems, redactions)
+        parts = [NewPart(hold(body), body_hash(body), entries) for body, entries in rendered]
         change = files.change_to(page, facts, session.origin, parts, damaged=session.damaged)
         if change.decision in (Decision.WRITE, Decision.SUPERSEDE):
-            change.writes = images | change.writes
+            change.writes = {**images, **change.writes}
         state = _STATES.get(
             change.decision, State.WRITTEN if change.writes or change.deletions else State.UNCHANGED
         )
@@ -114,19 +121,19 @@ class SessionExporter:
         self,
         session: Session,
         links: dict[str, str],
-        clean: set[str],
+        clean: CleanTexts,
         problems: Problems,
         redactions: Counter[str],
-    ) -> list[NewPart]:
-        parts = []
+    ) -> Iterator[tuple[bytes, str]]:
+        """Each part's body, and its line of the ledger."""
         for part in render_parts(session, self.options, links, problems=problems):
             # Rendering joins and cuts strings, which can make a shape that none of them had alone.
-            body, late = self.preparation.redactor.scrub_page(part.body, clean)
+            text, late = self.preparation.redactor.scrub_page(part.body, clean)
             redactions.update(late)
-            parts.append(NewPart(body.encode(), ledger_line(part.entries)))
+            body = text.encode()
             if not self.dry_run:
-                remember_clean(parts[-1].body, self.preparation.redactor)
-        return parts
+                remember_clean(body, self.preparation.redactor)
+            yield body, ledger_line(part.entries)
 
     def _links(self, page: Path, children: dict[str, str]) -> dict[str, str]:
         links = {}

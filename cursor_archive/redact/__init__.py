@@ -1,5 +1,6 @@
 """Takes secrets and identity out of sessions, and finds them in pages."""
 
+from cursor_archive.redact.abridge import CleanTexts
 from cursor_archive.redact.redactor import Finding, Redactor
 
-__all__ = ["Finding", "Redactor"]
+__all__ = ["CleanTexts", "Finding", "Redactor"]

@@ -2,7 +2,9 @@
 
 import re
 
-SHORTEST = 1000
+import xxhash
+
+_SHORTEST = 1000
 _KEPT = 250
 """At each end of a block: further than any rule reaches from outside it."""
 
@@ -11,14 +13,32 @@ _OPENING = re.compile(r"\n(`{3,})[\w+#-]*\n")
 _IN_PLACE_OF_THE_MIDDLE = '\nAB="c"'
 
 
-def abridged(page: str, clean: set[str]) -> str:
-    """A text that has a finding if the page has one. `clean` holds stripped texts that have none."""
+class CleanTexts:
+    """Long texts in which nothing was found. It keeps hashes, since a session can be 100 MB of them."""
+
+    def __init__(self) -> None:
+        self._hashes: set[int] = set()
+
+    def add(self, text: str) -> None:
+        if len(text) >= _SHORTEST:
+            self._hashes.add(_hash(text))
+
+    def __contains__(self, text: str) -> bool:
+        return len(text) >= _SHORTEST and _hash(text) in self._hashes
+
+
+def _hash(text: str) -> int:
+    return xxhash.xxh3_128_intdigest(text.strip().encode(errors="surrogatepass"))
+
+
+def abridged(page: str, clean: CleanTexts) -> str:
+    """A text that has a finding if the page has one."""
     pieces, kept, position = [], 0, 0
     while (opening := _OPENING.search(page, position)) and (
         end := page.find(f"\n{opening[1]}\n", opening.end() - 1)
     ) >= 0:
         start, position = opening.end(), end + len(opening[1]) + 1
-        if end - start >= SHORTEST and page[start:end].strip() in clean:
+        if page[start:end] in clean:
             first, last = page.find("\n", start + _KEPT, end), page.rfind("\n", start, end - _KEPT)
             if 0 <= first < last:
                 pieces += [page[kept:first], _IN_PLACE_OF_THE_MIDDLE]

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from cursor_archive.errors import RedactionError
 from cursor_archive.options import Options
-from cursor_archive.redact.abridge import SHORTEST, abridged
+from cursor_archive.redact.abridge import CleanTexts, abridged
 from cursor_archive.redact.assignments import spans_of_value
 from cursor_archive.redact.escapes import Reading, readings
 from cursor_archive.redact.names import classify
@@ -45,7 +45,7 @@ class Redactor:
         if self._settings:
             start_loading()
 
-    def redact(self, value: Value, clean: set[str] | None = None) -> tuple[Value, Counter[str]]:
+    def redact(self, value: Value, clean: CleanTexts | None = None) -> tuple[Value, Counter[str]]:
         """A session, a text or any structure of texts, and how much of each kind was taken out.
 
         The long texts in which nothing was found are added to `clean`, for `scrub_page`.
@@ -57,7 +57,9 @@ class Redactor:
             changed[texts[index]] = apply(texts[index][0], spans)
             counts.update(span.kind for span in spans)
         if clean is not None:
-            clean.update(one[0].strip() for one in texts if len(one[0]) >= SHORTEST and one not in changed)
+            for one in texts:
+                if one not in changed:
+                    clean.add(one[0])
         if changed:
             value = map_strings(value, lambda text, place: changed.get((text, place), text))
         return value, counts
@@ -72,7 +74,7 @@ class Redactor:
             counts += found
         raise RedactionError("the secret scanner keeps finding more, so the text is not written")
 
-    def scrub_page(self, page: str, clean: set[str]) -> tuple[str, Counter[str]]:
+    def scrub_page(self, page: str, clean: CleanTexts) -> tuple[str, Counter[str]]:
         # Nobody knows how far a pattern from the config reaches.
         if self._settings and not self._settings.patterns and not self.findings(abridged(page, clean)):
             return page, Counter()

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from cursor_archive.archive.catalog import read_page
+from cursor_archive.archive.page_file import read_body
 from cursor_archive.cache import cache_folder, code_digest, read_checked, write_checked
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.site.html.body import render_body
@@ -60,7 +60,7 @@ class Bodies:
 
     def _render(self, page: Path) -> tuple[str, Facts]:
         entry = self._entry(page)
-        html, facts = render_body(read_page(page)[1])
+        html, facts = render_body(read_body(page))
         # An export may have replaced the page meanwhile.
         if entry == self._entry(page):
             write_checked(entry, msgspec.json.encode(facts) + b"\n" + html.encode())

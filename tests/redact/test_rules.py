@@ -8,7 +8,7 @@ from cursor_archive.errors import ConfigError
 from cursor_archive.model import Attachment, Injection, Prompt, Reply
 from cursor_archive.options import Options, parse_options
 from cursor_archive.redact import Redactor
-from cursor_archive.redact.abridge import abridged
+from cursor_archive.redact.abridge import CleanTexts, abridged
 from tests.redact.corpus import LOOK_ALIKES, drawn, forms, github_token, password
 
 
@@ -199,7 +199,7 @@ def test_scrubbed_text_has_no_findings_however_its_pieces_were_joined():
 
 
 def test_skipping_clean_code_hides_nothing_that_its_surroundings_give_away():
-    redactor, clean = Redactor(Options()), set()
+    redactor, clean = Redactor(Options()), CleanTexts()
     code = "# a comment\n" * 60 + "ZONE=mars\n" + "# a comment\n" * 60
     redactor.redact(code, clean)
     for path, stays in (("a.sh", True), (".env", False)):

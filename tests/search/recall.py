@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from cursor_archive.archive.catalog import published_sessions, read_page
+from cursor_archive.archive.catalog import published_sessions
+from cursor_archive.archive.page_file import read_body
 from tests.browser import launch_chromium
 
 _START, _END = r"(?<![\wÀ-ɏ])", r"(?![\wÀ-ɏ])"
@@ -81,7 +82,7 @@ def measure(page, archive, everything, count, seed=1):
     texts, whole = {}, {}
     for session in published_sessions(archive):
         url = quote(session.parts[0].relative.removesuffix(".md") + ".html")
-        body = "\n".join(read_page(part.path)[1] for part in session.parts)
+        body = "\n".join(read_body(part.path) for part in session.parts)
         texts[url] = "\n".join([str(session.meta.get("title")), *covered_lines(body, everything)])
         whole[url] = f"{session.meta}\n{body}".lower()
     lowered = {url: text.lower() for url, text in texts.items()}

@@ -20,16 +20,26 @@ def finish_content(root: Element, fences: list[Fence]) -> None:
     pending = [(root, _Place())]
     while pending:
         parent, place = pending.pop()
-        inner = [(child, _within(child, place)) for child in parent.elements() if child.children]
-        parent.children = [done for child in parent.children for done in finisher.finish(child, place)]
+        children: list[Node] = []
+        inner = []
+        for child in parent.children:
+            if isinstance(child, Element):
+                if child.children:
+                    inner.append((child, _within(child, place)))
+                children.append(finisher.finish(child, place))
+            elif "://" in child and not place.literal:
+                children += links.link_bare_urls(child)
+            else:
+                children.append(child)
+        parent.children = children
         pending += inner[::-1]
 
 
 def _within(element: Element, place: _Place) -> _Place:
     if element.tag == "details":
-        return place._replace(folded=True)
+        return _Place(True, place.in_link, place.literal)
     if element.tag in _NOT_LINKED_IN:
-        return place._replace(literal=True, in_link=place.in_link or element.tag == "a")
+        return _Place(place.folded, place.in_link or element.tag == "a", True)
     return place
 
 
@@ -49,11 +59,9 @@ class _Finisher:
         self._anchors = anchors
         self._code = CodeWriter()
 
-    def finish(self, node: Node, place: _Place) -> list[Node]:
-        if isinstance(node, str):
-            return links.link_bare_urls(node) if "://" in node and not place.literal else [node]
-        step = self._STEPS.get(node.tag)
-        return [step(self, node, place) if step else node]
+    def finish(self, element: Element, place: _Place) -> Node:
+        step = self._STEPS.get(element.tag)
+        return step(self, element, place) if step else element
 
     def _fence(self, pre: Element, place: _Place) -> Node:
         fence = self._fences.pop(pre.attributes.pop("data-fence", ""), None)

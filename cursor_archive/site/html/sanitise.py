@@ -21,6 +21,8 @@ _SWALLOWING_TAG = re.compile(
     re.IGNORECASE,
 )
 _ANY_TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*)")
+_INNERMOST = re.compile(r"<(code|strong|em|summary|h4)>[^<]*+</\1>")
+"""Most elements are, and they add to the depth of no other."""
 _CLOSED_BY_THE_NEXT = VOID | {"p", "li", "dd", "dt", "tr", "td", "th"}
 
 
@@ -62,7 +64,7 @@ def sanitise(html: str) -> str:
 def _check_depth(html: str) -> None:
     depth = 0
     open_tags: Counter[str] = Counter()
-    for closing, name in _ANY_TAG.findall(html):
+    for closing, name in _ANY_TAG.findall(_INNERMOST.sub(" ", html)):
         tag = name.lower()
         if tag in _CLOSED_BY_THE_NEXT or (closing and not open_tags[tag]):
             continue

@@ -4,7 +4,7 @@ Text and attribute values stay escaped, so writing a tree back cannot undo the s
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from html import unescape
 from typing import TypeAlias
@@ -41,11 +41,12 @@ class Element:
 
     def descendants(self) -> Iterator["Element"]:
         """In document order. Children that are replaced while their parent is current are not visited."""
-        pending = self.elements()[::-1]
+        pending = self.children[::-1]
         while pending:
-            element = pending.pop()
-            yield element
-            pending += element.elements()[::-1]
+            node = pending.pop()
+            if isinstance(node, Element):
+                yield node
+                pending += node.children[::-1]
 
     def text(self, without: tuple[str, ...] = ()) -> str:
         """The plain text on one line, less that of the tags in `without`."""
@@ -72,7 +73,9 @@ def parse(sanitised: str) -> Element:
         if closing:
             open_elements.pop()
         else:
-            element = Element(tag, dict(_ATTRIBUTE.findall(attributes.replace("<", "&lt;"))))
+            element = Element(
+                tag, dict(_ATTRIBUTE.findall(attributes.replace("<", "&lt;"))) if attributes else {}, []
+            )
             open_elements[-1].children.append(element)
             if tag not in VOID:
                 open_elements.append(element)
@@ -84,16 +87,20 @@ def parse(sanitised: str) -> Element:
 
 
 def inner_html(root: Element) -> str:
-    pieces = []
-    pending = root.children[::-1]
-    while pending:
-        node = pending.pop()
-        if isinstance(node, str):
-            pieces.append(node)
-            continue
-        attributes = "".join([f' {name}="{value}"' for name, value in node.attributes.items()])
-        pieces.append(f"<{node.tag}{attributes}>")
-        if node.tag not in VOID:
-            pending.append(f"</{node.tag}>")
-            pending += node.children[::-1]
+    pieces: list[str] = []
+    _write(root.children, pieces.append)
     return "".join(pieces)
+
+
+def _write(nodes: list[Node], write: Callable[[str], None]) -> None:
+    for node in nodes:
+        if isinstance(node, str):
+            write(node)
+            continue
+        write(f"<{node.tag}")
+        for name, value in node.attributes.items():
+            write(f' {name}="{value}"')
+        write(">")
+        if node.tag not in VOID:
+            _write(node.children, write)
+            write(f"</{node.tag}>")

@@ -10,7 +10,7 @@ DATA = "data"
 _BEFORE, _AFTER = b'sessionSearch.receive("', b'");\n'
 
 
-def as_script(json: bytes, level: int = 6) -> bytes:
+def as_script(json: bytes, level: int = 4) -> bytes:
     return _BEFORE + b64encode(zlib.compress(json, level)) + _AFTER
 
 

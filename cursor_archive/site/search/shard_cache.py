@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from cursor_archive.archive.catalog import read_page
+from cursor_archive.archive.page_file import read_body
 from cursor_archive.cache import cache_folder, code_digest, read_checked, write_checked
 from cursor_archive.options import Options
 from cursor_archive.parallel import map_in_processes
@@ -53,7 +53,7 @@ class ShardCache:
         file = self._file(group)
         builder = ShardBuilder(self._everything)
         for document in group:
-            builder.add(document, (read_page(part.path)[1] for part in document.parts))
+            builder.add(document, (read_body(part.path) for part in document.parts))
         shard = builder.finish()
         # An export may have rewritten a page meanwhile.
         if file == self._file(group):
