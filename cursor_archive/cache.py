@@ -16,6 +16,7 @@ _VARIABLE = "CURSOR_ARCHIVE_CACHE"
 _CHECKSUM_BYTES = 8
 _PACKAGE = Path(__file__).parent
 _LIBRARIES_THAT_SHAPE_OUTPUT = (
+    "jinja2",
     "kingfisher-secret-scanner",
     "mkdocs",
     "mkdocs-material",

@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
@@ -36,12 +36,18 @@ class Bodies:
     """Any entry may vanish or be damaged at any moment, and is then rendered again."""
 
     folder: Path
+    _prepared: dict[Path, Path] = field(default_factory=dict)
+
+    @property
+    def is_rebuild(self) -> bool:
+        return any(self.folder.glob("*"))
 
     def prepare(self, pages: Sequence[Path]) -> dict[Path, Facts]:
         entries = {page: self._entry(page) for page in pages}
         facts = {page: found[1] for page, entry in entries.items() if (found := _load(entry))}
         missing = [page for page in pages if page not in facts]
         facts.update(zip(missing, map_in_processes(self._render_for_facts, missing), strict=True))
+        self._prepared.update(entries)
         # What was removed or scrubbed from the archive must not live on here.
         for stale in set(self.folder.glob("*")) - set(entries.values()):
             with suppress(OSError):
@@ -49,7 +55,7 @@ class Bodies:
         return facts
 
     def html(self, page: Path) -> str:
-        found = _load(self._entry(page))
+        found = _load(self._prepared[page])
         return found[0].decode() if found else self._render(page)[0]
 
     def _entry(self, page: Path) -> Path:

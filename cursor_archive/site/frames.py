@@ -1,6 +1,6 @@
 """Keeps each session page, less its body, so that a rebuild runs no template for a session that is the same.
 
-Only a site with our own config can: in anyone else's, overrides and plugins shape the page too.
+The search page is written before them and stands for all that a page shows of the site around it.
 """
 
 from contextlib import suppress
@@ -10,6 +10,7 @@ from pathlib import Path
 import xxhash
 
 from cursor_archive.cache import code_digest, read_checked, write_checked
+from cursor_archive.site.addresses import SEARCH
 from cursor_archive.site.records import Record
 from cursor_archive.site.views.view import View
 
@@ -23,16 +24,19 @@ _OWN_FIELDS = [
 @dataclass(slots=True)
 class Frames:
     folder: Path
-    surroundings: str
-    """All that a page shows of the site around it."""
+    _surroundings: str | None = None
     _used: set[Path] = field(default_factory=set)
 
     def get(self, view: View) -> str | None:
-        frame = read_checked(self._file(view))
+        frame = read_checked(self._file(view)) if view.part and self._surroundings else None
         return None if frame is None else frame.decode()
 
     def put(self, view: View, frame: str) -> None:
-        write_checked(self._file(view), frame.encode(errors="xmlcharrefreplace"))
+        content = frame.encode(errors="xmlcharrefreplace")
+        if view.route == SEARCH:
+            self._surroundings = xxhash.xxh3_128_hexdigest(content)
+        elif view.part and self._surroundings:
+            write_checked(self._file(view), content)
 
     def forget_unused(self) -> None:
         """What was removed or scrubbed from the archive must not live on here."""
@@ -42,7 +46,7 @@ class Frames:
 
     def _file(self, view: View) -> Path:
         shown = (view.route, view.title, view.outline, _described(list(view.values.items())))
-        stamp = repr((code_digest(), self.surroundings, shown)).encode(errors="replace")
+        stamp = repr((code_digest(), self._surroundings, shown)).encode(errors="replace")
         self._used.add(file := self.folder / xxhash.xxh3_128_hexdigest(stamp))
         return file
 

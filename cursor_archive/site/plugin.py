@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
+from jinja2 import Environment
 from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
@@ -15,7 +16,6 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.utils import write_file
 from mkdocs.utils.templates import TemplateContext
 from msgspec.structs import replace
 
@@ -25,11 +25,11 @@ from cursor_archive.options import Options, parse_options
 from cursor_archive.site import site_dir, theme
 from cursor_archive.site.addresses import Addresses
 from cursor_archive.site.bodies import Bodies, cache_of
+from cursor_archive.site.compiled_templates import CompiledTemplates
 from cursor_archive.site.docs_files import is_in_archive, remove_archive_files
 from cursor_archive.site.frames import Frames
 from cursor_archive.site.publication import Publication, read_archive
 from cursor_archive.site.stubs import CONTENT, StubPage, add_to_nav
-from cursor_archive.site.views.view import View
 
 log = get_plugin_logger("cursor-archive")
 
@@ -40,8 +40,6 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     """MkDocs keeps one instance for the life of the process, through every rebuild."""
 
     options: Options
-    has_our_config = False
-    """Nothing of anyone else's shapes the pages."""
 
     def __init__(self) -> None:
         self._command = "build"
@@ -87,9 +85,8 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
             bodies = Bodies(cache_of(self._archive, "html") if lasting else self._scratch_folder("html"))
             records = read_archive(options, bodies)
             self._publication = Publication(records, options, bodies, Addresses(config.use_directory_urls))
-            self._frames = None
-            if lasting and self.has_our_config:
-                self._frames = Frames(cache_of(self._archive, "frames"), repr(self._publication.nav()))
+            reusable = lasting and theme.is_unaltered(config)
+            self._frames = Frames(cache_of(self._archive, "frames")) if reusable else None
 
     def _scratch_folder(self, name: str) -> Path:
         self._scratch = self._scratch or TemporaryDirectory(prefix="cursor-archive-")
@@ -117,7 +114,6 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
             pages = {
                 view.route: StubPage(view, nav.get(view.route), self._uri(f"{view.route}.md"), config)
                 for view in self._publication.views
-                if not self._write_from_frame(view, Path(config.site_dir))
             }
             self._nav_pages = {route: pages[route] for route in nav}
             assets = [
@@ -125,13 +121,6 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
             ]
             self._add_files(files, [page.file for page in pages.values()] + assets)
         return files
-
-    def _write_from_frame(self, view: View, site: Path) -> bool:
-        frame = self._frames.get(view) if self._frames and view.part else None
-        if frame is not None:
-            page = self._publication.with_body(frame, view)
-            write_file(page.encode(errors="xmlcharrefreplace"), str(site / f"{view.route}.html"))
-        return frame is not None
 
     def _uri(self, path: str) -> str:
         return posixpath.join(self._folder, path)
@@ -154,12 +143,20 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         self._settings = theme.settings_for_our_pages(config)
         return nav
 
+    def on_env(self, env: Environment, *, config: MkDocsConfig, files: Files) -> Environment:
+        if theme.is_unaltered(config):
+            env.bytecode_cache = CompiledTemplates("theme")
+        return env
+
     @event_priority(_LAST)
     def on_page_context(
         self, context: TemplateContext, *, page: Page, config: MkDocsConfig, nav: Navigation
     ) -> TemplateContext:
         if not isinstance(page, StubPage):
             return context
+        self._kept_frame = self._frames.get(page.view) if self._frames else None
+        if self._kept_frame is not None:
+            return {**context, "frame_is_kept": True}  # type: ignore[typeddict-unknown-key]
         page.fill(hide_navigation=not self._folder and theme.has_feature(config, "navigation.tabs"))
         section = self._nav_pages[page.view.section]
         section.active = True
@@ -170,18 +167,22 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         if not isinstance(page, StubPage):
             return output
+        with _as_plugin_errors():
+            frame = self._kept_frame or self._new_frame(page, output, config)
+            return self._publication.with_body(frame, page.view)
+
+    def _new_frame(self, page: StubPage, shell: str, config: MkDocsConfig) -> str:
         page.empty()
         self._nav_pages[page.view.section].active = False
         # `mkdocs serve` adds a script of its own to each page as it sends it.
         if self._command != "serve" and theme.is_self_contained(config):
-            output = theme.with_policy(output)
-        if CONTENT not in output:
+            shell = theme.with_policy(shell)
+        if CONTENT not in shell:
             raise PluginError(f"the theme's overrides leave out the content of {page.file.src_uri}")
-        with _as_plugin_errors():
-            frame = output.replace(CONTENT, self._publication.html(page.view), 1)
-            if self._frames and page.view.part:
-                self._frames.put(page.view, frame)
-            return self._publication.with_body(frame, page.view)
+        frame = shell.replace(CONTENT, self._publication.html(page.view), 1)
+        if self._frames:
+            self._frames.put(page.view, frame)
+        return frame
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         with _as_plugin_errors():

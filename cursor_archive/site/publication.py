@@ -1,8 +1,9 @@
 """All that is published of an archive, as pages and files. The plugin hands it to MkDocs."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,10 +13,12 @@ from markupsafe import Markup
 from cursor_archive.archive.catalog import published_sessions
 from cursor_archive.options import Options
 from cursor_archive.parallel import alongside
+from cursor_archive.redact import Redactor
 from cursor_archive.redact.gate import enforce
 from cursor_archive.site import search, wording
 from cursor_archive.site.addresses import FILES, HOME, SEARCH, STATS, Addresses
 from cursor_archive.site.bodies import Bodies
+from cursor_archive.site.compiled_templates import CompiledTemplates
 from cursor_archive.site.records import Record, make_records
 from cursor_archive.site.references import References
 from cursor_archive.site.views import charts, groups
@@ -25,7 +28,8 @@ from cursor_archive.site.views.session import session_views
 from cursor_archive.site.views.stats import stats_view
 from cursor_archive.site.views.view import View
 
-_BODY = "<ca-body>"
+_BODY, _ROOT = "<ca-body>", "<ca-root>"
+"""Filled in late. No escaped text can spell them."""
 _NAV = {
     HOME: "Recent",
     **{grouping.route: f"{grouping.noun}s" for grouping in groups.GROUPINGS},
@@ -37,6 +41,8 @@ _NAV = {
 
 def read_archive(options: Options, bodies: Bodies) -> list[Record]:
     """Raises GateError before anything of a page that holds a secret is rendered or cached."""
+    if bodies.is_rebuild:  # Its few changed pages are checked in this process.
+        Redactor(options).expect_work()
     sessions = published_sessions(Path(options.archive), options.show_revisions)
     paths = [page.path for session in sessions for page in session.parts]
     enforce(paths, options)
@@ -71,17 +77,25 @@ class Publication:
 
     def html(self, view: View) -> str:
         """Without a session's body, which each level of template would copy again."""
+        root = self.addresses.root(view.route)
         values = {
             **view.values,
             **self.search_values(view.route),
             "title": view.title,
             "outline": view.outline,
-            "root": self.addresses.root(view.route),
+            "root": root,
             "link": partial(self._link, view.route),
+            "row": self._row,
         }
         if view.part:
-            values |= {"body": Markup(_BODY), "download": f"{values['root']}{quote(view.route)}.md"}
-        return _templates().get_template(view.template).render(values)
+            values |= {"body": Markup(_BODY), "download": f"{root}{quote(view.route)}.md"}
+        return _templates().get_template(view.template).render(values).replace(_ROOT, root)
+
+    @cached_property
+    def _row(self) -> Callable[[Record], Markup]:
+        """A session stands in four lists or more, and its row is rendered once."""
+        values = {"link": lambda route: Markup(_ROOT) + self.addresses.url(route)}
+        return cache(vars(_templates().get_template("listing-row.html").make_module(values))["row"])
 
     def with_body(self, frame: str, view: View) -> str:
         if not view.part:
@@ -133,6 +147,7 @@ def _templates() -> jinja2.Environment:
         loader=jinja2.FileSystemLoader([Path(__file__).parent / "templates", search.TEMPLATES]),
         autoescape=True,
         auto_reload=False,
+        bytecode_cache=CompiledTemplates("ours"),
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -35,7 +35,7 @@ def build_site(options: Options, site_dir: Path, config_file: Path | None = None
     )
     with _as_our_errors(config_file), staged(site_dir) as staging:
         config = _their_config(config_file, site_dir, staging) if config_file else _our_config(staging)
-        _build(config, options, is_ours=config_file is None)
+        _build(config, options)
     return site_dir / our_folder(options) / f"{HOME}.html"
 
 
@@ -65,15 +65,14 @@ def _their_config(config_file: Path, site_dir: Path, staging: Path) -> MkDocsCon
     return config
 
 
-def _build(config: MkDocsConfig, options: Options, *, is_ours: bool) -> None:
+def _build(config: MkDocsConfig, options: Options) -> None:
     plugin = config.plugins[_PLUGIN]
     assert isinstance(plugin, CursorArchivePlugin)
-    plugin.options, plugin.has_our_config = options, is_ours
+    plugin.options = options
     config.plugins.on_startup(command="build", dirty=False)
     try:
         build(config)
     finally:
-        plugin.has_our_config = False
         config.plugins.on_shutdown()
 
 

@@ -87,18 +87,27 @@ def _features(config: MkDocsConfig) -> list[str]:
     return list(config.theme.get("features") or [])
 
 
+def is_unaltered(config: MkDocsConfig) -> bool:
+    """No template or code of anyone else's shapes a page, so the same input gives the same page."""
+    foreign_plugins = config.plugins.keys() - {"cursor-archive", "material/search", "material/tags"}
+    return config.theme.name == "material" and not (
+        config.theme.custom_dir or config.hooks or foreign_plugins
+    )
+
+
 def is_self_contained(config: MkDocsConfig) -> bool:
     """The site's owner asked for nothing that a strict content security policy could block."""
     pictures = f"{config.theme.get('logo')} {config.theme.get('favicon')}"
-    return config.theme.get("font") is False and not (
-        config.theme.custom_dir
-        or config.repo_url
-        or config.extra_javascript
-        or config.extra_css
-        or config.hooks
-        or config.extra.keys() & {"analytics", "consent", "polyfills", "version"}
-        or config.plugins.keys() - {"cursor-archive", "material/search", "material/tags"}
-        or "//" in pictures
+    return (
+        is_unaltered(config)
+        and config.theme.get("font") is False
+        and not (
+            config.repo_url
+            or config.extra_javascript
+            or config.extra_css
+            or config.extra.keys() & {"analytics", "consent", "polyfills", "version"}
+            or "//" in pictures
+        )
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -10,7 +11,10 @@ import urllib.request
 from contextlib import suppress
 
 import pytest
+from mkdocs.commands.build import build as mkdocs_build
+from mkdocs.config import load_config
 
+from cursor_archive.cache import cache_folder
 from cursor_archive.sources.editors import application_folders
 from tests.browser import dead_links
 from tests.repositories import git, repository
@@ -68,6 +72,37 @@ def test_the_archive_joins_a_site_and_leaves_the_rest_alone(
     assert tab.page.get_by_text("Our banner").is_visible()
     assert tab.page.locator("details.tool input[type=checkbox]").count() == 1
     tab.assert_clean()
+
+
+@pytest.mark.parametrize("overrides", [{}, {"custom_dir": "overrides"}])
+def test_a_rebuild_gives_the_bytes_of_a_cold_build_whatever_changed(docs, store, tmp_path, overrides):
+    options = {"archive": "docs/sessions", "sources": [str(store.folder)]}
+    theme = {"name": "material", "font": False, "features": ["navigation.path"], **overrides}
+    store.chat("t", user("Numbat"))
+
+    def build(cache):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SOURCE_DATE_EPOCH", "1")
+            for name in ("frames", "html", "templates") if cache == "cold" else ():
+                shutil.rmtree(cache_folder(name))
+            mkdocs_build(load_config(str(docs / "mkdocs.yml")))
+        return files_in(docs / "site")
+
+    configure(docs, options, theme=theme)
+    before = build("cold")
+    for change in (
+        lambda: store.chat("t", user("Numbat"), reply("More"), name="Renamed"),
+        lambda: configure(docs, options, theme=theme, copyright="Ours"),
+        lambda: (docs / "docs/tags.md").write_text("# Labels\n"),
+        lambda: (
+            (docs / "overrides/main.html").write_text('{% extends "base.html" %}')
+            and store.chat("u", user("Ho"))
+        ),
+    ):
+        change()
+        warm = build("warm")
+        assert before != warm == build("cold")
+        before = warm
 
 
 def test_no_store_is_read_unless_the_config_names_one(docs):

@@ -2,12 +2,14 @@
 
 All tokens of all sessions are numbered in one sequence. The `data` folder holds:
 
-- word files: a range of keys, each with its positions, as steps from one to the next;
+- word files: a range of keys, each with its positions, as steps from one to the next. The step -N goes to
+  the start of the Nth shard, so shards are joined without decoding them;
 - sheets: a stretch of one session's text, for excerpts;
-- `catalog.js`: the sessions, the positions that each takes up, and the names of the other files.
+- `catalog.js`: the sessions, the positions that each takes up, the shards' starts and the files' names.
 """
 
 import shutil
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -70,7 +72,9 @@ def _write_data(documents: list[Document], folder: Path, options: Options) -> No
         (first_key, _write(as_script(json, _QUICK_COMPRESSION), folder))
         for first_key, json in postings.files()
     ]
-    catalog = msgspec.json.encode({"sessions": sessions, "wordFiles": word_files})
+    catalog = msgspec.json.encode(
+        {"sessions": sessions, "shardStarts": postings.starts, "wordFiles": word_files}
+    )
     (folder / "catalog.js").write_bytes(as_script(catalog))
 
 
@@ -96,19 +100,14 @@ def _write(script: bytes, folder: Path) -> str:
 
 class _JoinedPostings:
     def __init__(self) -> None:
-        self._steps: dict[str, bytearray] = {}
-        self._last: dict[str, int] = {}
-        self._length = 0
+        self._steps: defaultdict[str, bytearray] = defaultdict(bytearray)
+        self.starts = [0]
 
     def append(self, shard: Shard) -> None:
-        steps, last, offset = self._steps, self._last, self._length
-        for key, postings in shard.postings.items():
-            if key in last:
-                steps[key] += b",%d%b" % (offset + postings.first - last[key], postings.steps)
-            else:
-                steps[key] = bytearray(b"%d%b" % (offset + postings.first, postings.steps))
-            last[key] = offset + postings.last
-        self._length += sum(sum(layout.field_lengths) for layout in shard.layouts)
+        joined, jump = self._steps, b",-%d," % len(self.starts)
+        for key, steps in zip(shard.keys, shard.steps, strict=True):
+            joined[key] += jump + steps
+        self.starts.append(self.starts[-1] + sum(sum(layout.field_lengths) for layout in shard.layouts))
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """The first key and the JSON of each word file. A common word gets a file to itself."""
@@ -120,7 +119,7 @@ class _JoinedPostings:
             if batch and size + len(steps) > _WORD_FILE_BYTES:
                 yield next(iter(batch)), msgspec.json.encode(batch)
                 batch, size = {}, 0
-            batch[key] = msgspec.Raw(b"[" + steps + b"]")
+            batch[key] = msgspec.Raw(b"[" + steps[1:] + b"]")
             size += len(key) + len(steps)
         if batch:
             yield next(iter(batch)), msgspec.json.encode(batch)

@@ -28,18 +28,11 @@ class Layout(msgspec.Struct, array_like=True):
     """Files of its text for excerpts, each with its first position, counted from the session's."""
 
 
-class Postings(msgspec.Struct, array_like=True, gc=False):
-    """Where a key occurs. Shards are joined without decoding the steps between first and last."""
-
-    first: int
-    last: int
-    steps: bytes
-    """JSON numbers, each after a comma."""
-
-
 class Shard(msgspec.Struct, array_like=True):
     layouts: list[Layout]
-    postings: dict[str, Postings]
+    keys: list[str]
+    steps: list[bytes]
+    """For each key, JSON numbers with commas between: from the shard's start to each position in turn."""
 
 
 def group_into_shards(documents: Sequence[Document]) -> list[list[Document]]:
@@ -81,7 +74,7 @@ class ShardBuilder:
         for token, places in self._by_token.items():
             for key in words.keys(token):
                 by_key[key].append(places)
-        return Shard(self._layouts, {key: _postings(lists) for key, lists in by_key.items()})
+        return Shard(self._layouts, list(by_key), list(map(_steps, by_key.values())))
 
     def _add_passage(self, passage: Passage, session_start: int) -> list["_Row"]:
         if passage.field is Field.CHANGED:
@@ -117,9 +110,8 @@ def _sheets(rows: Sequence[_Row]) -> Iterator[tuple[int, bytes]]:
             first, size = end, 0
 
 
-def _postings(lists: list[list[int]]) -> Postings:
+def _steps(lists: list[list[int]]) -> bytes:
     places = lists[0] if len(lists) == 1 else sorted(chain.from_iterable(lists))
     if len(places) == 1:
-        return Postings(places[0], places[0], b"")
-    steps = msgspec.json.encode(list(map(sub, places[1:], places)))
-    return Postings(places[0], places[-1], b"," + steps[1:-1])
+        return b"%d" % places[0]
+    return msgspec.json.encode([places[0], *map(sub, places[1:], places)])[1:-1]

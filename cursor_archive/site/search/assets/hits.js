@@ -13,15 +13,20 @@ sessionSearch.hits = (() => {
   }
 
   async function ofSlot(slot) {
+    const { shardStarts } = await store.catalog();
     const keys = await store.keysFrom(slot.mayBeStart ? slot.word : `${slot.word}\t`);
     const fitting = keys.map(([word, before, steps]) => [query.fit(slot, word, before), steps]).filter(([fit]) => fit);
     const hits = new Uint32Array(fitting.reduce((count, [, steps]) => count + steps.length, 0));
     let count = 0;
     for (const [fit, steps] of fitting) {
-      let hit = fit === query.EXACTLY ? 0 : 1;
-      for (const step of steps) hits[count++] = hit += step * 2;
+      const partial = fit === query.EXACTLY ? 0 : 1;
+      let position = 0;
+      for (const step of steps) {
+        if (step < 0) position = shardStarts[-step - 1];
+        else hits[count++] = (position += step) * 2 + partial;
+      }
     }
-    return hits.sort();
+    return hits.subarray(0, count).sort();
   }
 
   function followedBy(hits, later, distance) {
