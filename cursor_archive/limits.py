@@ -10,6 +10,9 @@ MAX_NESTING = 100
 
 TOO_DEEP = f"nested more than {MAX_NESTING} levels deep"
 
+MAX_MARKDOWN_LENGTH = 2_000_000
+"""Characters of one message that are parsed. A parse can take 200 bytes for each."""
+
 MAX_DIFF_LINES = 200_000
 """Lines of either side of a diff that has to be worked out from two texts."""
 

@@ -137,7 +137,7 @@ def _meaning(escape: str) -> str:
     if escape[0] == "&":
         return without_signals(html.unescape(escape))
     if escape[0] == "%":
-        return unquote(escape)
+        return chr(int(escape[1:], 16)) if len(escape) == 3 else unquote(escape)
     if escape[0] != "\\":
         return ""
     if escape[1] == "\\":

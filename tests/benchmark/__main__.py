@@ -9,7 +9,7 @@ from statistics import median
 import click
 import yaml
 
-from tests.benchmark import browsing, store
+from tests.benchmark import browsing, single_messages, store
 from tests.benchmark.timing import Cost, best_of, measure
 
 _COMMAND = Path(sys.executable).with_name("cursor-archive")
@@ -18,7 +18,8 @@ _STOCK_EXTENSIONS = [
     *(f"pymdownx.{name}" for name in ("highlight", "superfences", "tasklist", "tilde")),
 ]
 _COMPARED_WITH = {
-    **dict.fromkeys(("first export", "export, nothing changed", "export, one bubble changed"), ("floor",)),
+    **dict.fromkeys(("first export", "export, nothing changed"), ("floor",)),
+    "export, one bubble changed": ("floor, again",),
     "build after that": ("first build",),
 }
 
@@ -29,8 +30,9 @@ _COMPARED_WITH = {
     "--stock/--no-stock", default=True, help="Also build the first store's pages in stock Material (slow)."
 )
 @click.option("--peer", type=click.Path(exists=True), help="The netcodex command, to run on the first store.")
+@click.option("--extremes", is_flag=True, help="Also time huge single messages, at half and at full size.")
 @click.option("--rounds", default=3, show_default=True, help="Exports and builds are the median of so many.")
-def main(stores: tuple[Path, ...], rounds: int, stock: bool, peer: str | None) -> None:
+def main(stores: tuple[Path, ...], rounds: int, stock: bool, extremes: bool, peer: str | None) -> None:
     """Measure each of STORES, a User folder or its state.vscdb, and compare later ones with the first."""
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     # An installed package has its bytecode.
@@ -46,6 +48,10 @@ def main(stores: tuple[Path, ...], rounds: int, stock: bool, peer: str | None) -
             if stock and not first:
                 run.stock_material()
         first = first or run.costs
+    if extremes:
+        click.echo("\nExport and build of one message")
+        for line in single_messages.measured(_COMMAND):
+            click.echo(line)
 
 
 class Run:
@@ -78,6 +84,9 @@ class Run:
         costs["export, nothing changed"] = measure(*export, **self.how)
         costs["first build"] = measure(*build, **self.how)
         self.word = store.extend_last_reply(self.database, self.session)
+        # A system that is short of memory has dropped the store from its file cache during the build.
+        measure(*store.floor_command(self.database))
+        costs["floor, again"] = measure(*store.floor_command(self.database))
         costs["export, one bubble changed"] = measure(*export, **self.how)
         costs["build after that"] = measure(*build, **self.how)
         shutil.rmtree(self.folder / "cache")

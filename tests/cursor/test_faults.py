@@ -7,9 +7,11 @@ import shutil
 import sqlite3
 import threading
 from contextlib import closing, suppress
+from pathlib import Path
 
 import pytest
 
+from cursor_archive import Options, read_sessions
 from cursor_archive.limits import MAX_VALUE_BYTES
 from cursor_archive.problems import Problems
 from cursor_archive.sources.cursor import database
@@ -166,6 +168,17 @@ def test_an_export_runs_beside_a_writer(tmp_path, archive, journal):
         writer.join()
     archive.export(store.folder)
     assert (len(archive.pages()), archive.pages()["live"].body.count("More")) == (31, len(written))
+
+
+def test_between_two_sessions_cursor_can_write_and_afterwards_no_file_is_open(store):
+    store.chat("a", user("One")).chat("b", user("Two"))
+    sessions = read_sessions(Options(sources=(str(store.folder),)))
+    next(sessions)
+    with closing(sqlite3.connect(store.path, timeout=0)) as cursor, cursor:
+        cursor.execute("BEGIN EXCLUSIVE")
+        cursor.execute("UPDATE cursorDiskKV SET value = replace(value, 'Two', 'Three')")
+    assert [session.turns[0].prompt.text for session in sessions] == ["Three"]
+    assert store.path not in {link.resolve() for link in Path("/proc/self/fd").glob("*")}
 
 
 def test_what_is_past_a_limit_is_refused_visibly_and_the_rest_is_kept(store, archive):

@@ -271,9 +271,11 @@ def test_the_account_id_never_leaves_the_store(store, archive):
     assert "sesame" not in archive.only().body
 
 
-def test_an_edit_is_worked_out_from_its_two_texts_also_if_they_come_late(store, archive):
+@pytest.mark.parametrize("left_off", ["", "composer.content."])
+def test_an_edit_is_worked_out_from_its_two_texts_also_if_they_come_late(store, archive, left_off):
     texts = {f"composer.content.{hashlib.sha256(t.encode()).hexdigest()}": t for t in ("a\nb\n", "a\nc\nd\n")}
-    ids = dict(zip(("beforeContentId", "afterContentId"), texts, strict=True))
+    names = [key.removeprefix(left_off) for key in texts]
+    ids = dict(zip(("beforeContentId", "afterContentId"), names, strict=True))
     store.chat("s", user("Go"), call("edit_file_v2", {"relativeWorkspacePath": "/srv/shop/a.py"}, ids))
     archive.export(store.folder)
     assert "Result missing" in archive.only().body

@@ -10,7 +10,7 @@ from cursor_archive.errors import SiteError
 from cursor_archive.options import Options
 from cursor_archive.site.search import FOLDER, Document, Part, shards, words, write_index
 from tests.running import index_text
-from tests.search.support import build, edit, prompt, read, reply, search_url, session, write_pages
+from tests.search.support import build, edit, prompt, read, reply, search, search_url, session, write_pages
 
 
 @pytest.fixture
@@ -50,6 +50,16 @@ def test_a_change_rebuilds_one_shard_and_gives_the_bytes_of_a_cold_run(tmp_path,
 
     monkeypatch.setenv("CURSOR_ARCHIVE_CACHE", str(tmp_path / "cold"))
     assert index(tmp_path, reversed(documents)) == warm
+
+
+def test_words_and_phrases_are_found_in_every_shard(tmp_path, cache, open_tab):
+    sessions = [
+        session(f"s{n}", prompt(f"common {'even' if n % 2 == 0 else 'odd'} w{n}x")) for n in range(20)
+    ]
+    page = open_tab(search_url(build(tmp_path, sessions))).page
+    assert len(cached(cache)) > 3
+    assert sorted(search(page, '"common odd"')) == sorted(f"s{n}" for n in range(1, 20, 2))
+    assert [search(page, f"w{n}x") for n in range(20)] == [[f"s{n}"] for n in range(20)]
 
 
 def test_a_damaged_cache_changes_nothing(tmp_path, cache):

@@ -7,7 +7,7 @@ the whole message is shown as a code block.
 
 import re
 
-from cursor_archive.limits import MAX_NESTING, OverLimitError
+from cursor_archive.limits import MAX_MARKDOWN_LENGTH, MAX_NESTING, OverLimitError
 from cursor_archive.pages.markup import fence
 from cursor_archive.pages.message.check import stays_inside
 from cursor_archive.pages.message.rewrite import rewritten
@@ -24,6 +24,8 @@ _TAB_AFTER_FENCE = re.compile(r"(?:(?<=```)|(?<=~~~))[ \t]++$", re.MULTILINE)
 def contain(text: str, setting: Setting) -> str:
     """Markdown that shows the same as `text`, and changes nothing that stands before or after it."""
     text = _LEADING_BLANK_LINES.sub("", clean(text)).rstrip()
+    if len(text) > MAX_MARKDOWN_LENGTH:
+        return fence(text, "text")
     if _is_plain(text) and not (setting.keeps_line_breaks and "\n" in text):
         return text
     if "\t" in text:

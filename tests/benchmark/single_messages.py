@@ -1,0 +1,27 @@
+"""Shows that an extreme message costs time in proportion: twice the size, about twice the time or less."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tests.benchmark.timing import Cost, measure
+from tests.extremes import EXTREMES
+from tests.stores import Store, user
+
+
+def measured(command: Path) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as cache:
+
+        def cost(bubble: dict) -> Cost:
+            with tempfile.TemporaryDirectory() as folder:
+                store = Store(Path(folder, "User")).chat("s", user("Go"), bubble)
+                return measure(
+                    command, "build", store.folder, cwd=folder, env={"CURSOR_ARCHIVE_CACHE": cache}
+                )
+
+        cost(user("This compiles the secret rules"))
+        yield f"  {'a short one':<42}{cost(user('Hello')).seconds:8.2f} s"
+        for name, make in EXTREMES.items():
+            half, full = cost(make(0.5)), cost(make(1))
+            at_half = f"{half.seconds:.2f} s at half the size"
+            yield f"  {name:<42}{full.seconds:8.2f} s{full.megabytes:8,.1f} MB   {at_half}"

@@ -1,0 +1,42 @@
+"""Huge and odd input under a cap on memory. The cap on processor time only stops a runaway."""
+
+import sys
+
+import pytest
+
+from cursor_archive.limits import MAX_MARKDOWN_LENGTH, MAX_VALUE_BYTES
+from tests.extremes import EXTREMES
+from tests.running import COMMAND, process
+from tests.stores import call, reply, user
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+
+
+def capped(*arguments):
+    return process("prlimit", f"--data={400 * 2**20}", "--cpu=120", *COMMAND, *arguments)
+
+
+def built(store, archive):
+    """The text of all the session's pages, and of the site's."""
+    capped("export", store.folder, "--archive", archive.path)
+    capped("build", "--no-export", "--archive", archive.path, "--site", archive.site)
+    pages = sorted(archive.path.rglob("*.md"), key=lambda path: (len(path.name), path.name))
+    on_site = [archive.site / page.relative_to(archive.path).with_suffix(".html") for page in pages]
+    return ["".join(path.read_text(encoding="utf-8") for path in paths) for paths in (pages, on_site)]
+
+
+def test_extreme_messages_are_kept_whole(store, archive):
+    store.chat("s", user("Go"), *(make(1) for make in EXTREMES.values()), reply("The end"))
+    markdown, html = built(store, archive)
+    for text in (markdown, html):
+        assert (text.count("word " * 999_999), "b49998" in text, "The end" in text) == (2, True, True)
+    assert (">" * 1_000_000 in markdown, "&gt;" * 1_000_000 in html) == (True, True)
+
+
+def test_what_is_far_past_a_limit_is_never_loaded_or_parsed(store, archive):
+    spans = "`a` " * MAX_MARKDOWN_LENGTH
+    deep = '{"a":' * 1_000_000 + "1" + "}" * 1_000_000
+    store.chat("s", user("Go"), reply("Too large"), reply(spans), call("t", deep), reply("The end"))
+    store.sql("UPDATE cursorDiskKV SET value = zeroblob(?) WHERE key = 'bubbleId:s:b1'", 15 * MAX_VALUE_BYTES)
+    for text in built(store, archive):
+        assert ("larger than 32 MB" in text, spans.strip() in text, "The end" in text) == (True, True, True)
