@@ -61,10 +61,11 @@ def assets() -> dict[str, bytes]:
     def joined(pattern: str) -> bytes:
         return b"\n".join(file.read_bytes() for file in sorted(_HERE.glob(pattern)))
 
+    apart = [_HERE / "assets" / "long-page.js", *_HERE.glob("assets/vendor/*")]
     return {
         "assets/cursor-archive/archive.css": joined("assets/css/*.css"),
         "assets/cursor-archive/archive.js": joined("assets/js/*.js"),
-        **{f"assets/cursor-archive/{file.name}": file.read_bytes() for file in _HERE.glob("assets/vendor/*")},
+        **{f"assets/cursor-archive/{file.name}": file.read_bytes() for file in apart},
     }
 
 

@@ -1,12 +1,18 @@
 """What a reader waits for, in Chromium and from file://."""
 
-import time
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 
 from tests.benchmark.timing import Cost
 from tests.browser import launch_chromium
+
+# By the page's own clock, since Playwright's waits look only every half second.
+_WHEN_PAINTED = """async (selector) => {
+  do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
+  await new Promise((resolve) => setTimeout(resolve));
+  return performance.now();
+}"""
 
 
 def first_search_result(site: Path, word: str) -> Cost:
@@ -19,13 +25,17 @@ def largest_page(site: Path) -> Cost:
 
 
 def _until_shown(url: str, selector: str) -> Cost:
+    """The middle one of three, each in a browser that has just started."""
+    return sorted((_once(url, selector) for _ in range(3)), key=lambda cost: cost.seconds)[1]
+
+
+def _once(url: str, selector: str) -> Cost:
     with launch_chromium() as browser:
         page = browser.new_page()
         loaded: set[str] = set()
         page.on("request", lambda request: loaded.add(request.url))
-        started = time.perf_counter()
         page.goto(url)
-        page.wait_for_selector(selector)
-        seconds = time.perf_counter() - started
+        seconds = page.evaluate(_WHEN_PAINTED, selector) / 1000
+        page.wait_for_selector("[data-state=searching]", state="detached")
         files = [Path(url2pathname(urlsplit(url).path)) for url in loaded if url.startswith("file:")]
     return Cost(seconds, sum(file.stat().st_size for file in files if file.exists()) / 2**20)

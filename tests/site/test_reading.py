@@ -50,6 +50,22 @@ def test_the_session_pages_controls(session, open_tab):
     expect(page.locator(".user-message").first).to_be_visible()
 
 
+def test_a_long_page_is_whole_and_keeps_the_readers_place(store, archive, open_tab):
+    turns = [bubble for n in range(120) for bubble in (user(f"Question {n}."), reply(f"Answer {n}."))]
+    archive.build(store.chat("s", *turns).folder)
+    tab = open_tab(archive.html(archive.only()).as_uri())
+    in_view = "block => Math.abs(block.getBoundingClientRect().top - innerHeight / 2) < innerHeight / 2"
+    last = tab.page.locator(".user-message").nth(100)
+    assert "Answer 119." in tab.page.locator(".ca-transcript").inner_text()
+    last.scroll_into_view_if_needed()
+    tab.page.reload()
+    tab.page.wait_for_function(in_view, arg=last.element_handle())
+    linked = open_tab(f"{tab.page.url}#{last.get_attribute('id')}").page
+    linked.wait_for_function(in_view, arg=linked.locator(".user-message").nth(100).element_handle())
+    assert any(url.endswith("long-page.js") for url in tab.requests)
+    tab.assert_clean()
+
+
 def test_folded_code_is_coloured_and_can_be_copied(store, archive, open_tab, serve):
     archive.build(
         store.chat("s", call("read_file", {"path": "a.py"}, {"contents": "import os\nos.sep"})).folder

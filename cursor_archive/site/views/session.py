@@ -10,6 +10,8 @@ from cursor_archive.site.views.view import Heading, Pager, View
 
 _OUTLINE_LENGTH = 70
 _LEVELS_SHOWN = 6
+_LONG_PAGE = 100
+"""Prompts and calls."""
 
 
 def session_views(record: Record) -> Iterator[View]:
@@ -21,7 +23,8 @@ def session_views(record: Record) -> Iterator[View]:
             for prompt in part.facts.prompts
             if prompt.anchor
         ]
-        values = _header(record, pager)
+        blocks = len(part.facts.prompts) + sum(part.facts.calls.values())
+        values = {**_header(record, pager), "is_long": blocks > _LONG_PAGE}
         yield View(
             part.route, pager.titled(record.title, "part"), "session.html", HOME, values, outline, part
         )

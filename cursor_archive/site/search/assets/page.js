@@ -1,6 +1,7 @@
 // search.html: the form and the URL say the same, and the results follow both.
 (() => {
   const { links, ranking, store } = sessionSearch;
+  const SHOWN_EARLY = 4;
   const COMPLETE_AT_ONCE = 20;
   const LISTED_AT_ONCE = 1000;
   const TYPING_PAUSE_MS = 150;
@@ -38,11 +39,13 @@
     return list.children[count];
   }
 
-  async function find({ q: text = "", ...filters }) {
+  async function find({ q: text = "", ...filters }, showEarly) {
     offerChoices((await store.catalog()).sessions);
     if (!text.trim() && !FILTERS.some((name) => filters[name])) return { text, results: [], first: [], message: "" };
     const results = await ranking.search(text, filters);
-    const first = await links.completed(results.slice(0, COMPLETE_AT_ONCE), "search-result", text);
+    const first = await links.completed(results.slice(0, SHOWN_EARLY), "search-result", text);
+    showEarly(first);
+    first.push(...(await links.completed(results.slice(SHOWN_EARLY, COMPLETE_AT_ONCE), "search-result", text)));
     return { text, results, first, message: links.summary(text, results.length) };
   }
 
@@ -50,11 +53,15 @@
     const turn = ++latest;
     const wanted = Object.fromEntries(new URLSearchParams(location.search));
     const failed = { text: "", results: [], first: [], message: links.FAILED };
-    const found = await store.withRetry(() => find(wanted)).catch(() => failed);
+    // Only into an empty list: in place of a longer one it would flicker.
+    const showEarly = (first) => turn === latest && !list.childElementCount && list.append(...first);
+    const found = await store.withRetry(() => find(wanted, showEarly)).catch(() => failed);
     if (turn !== latest) return;
     shown = found;
     nearView.disconnect();
+    const focused = document.activeElement;
     list.replaceChildren(...found.first);
+    if (list.contains(focused)) focused.focus();
     listMore();
     status.textContent = found.message;
     help.hidden = found.results.length > 0;
