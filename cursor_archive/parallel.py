@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -18,6 +19,8 @@ Result = TypeVar("Result")
 
 _POOL_PAYS_FROM = 24
 """Starting the workers takes about as long as this many typical sessions."""
+_SECONDS_TO_START_WORKERS = 1.0
+_MOST_WORKERS = 32
 
 _work_of_this_process: Callable[[Any], Any]
 
@@ -27,16 +30,23 @@ def map_in_processes(
 ) -> Iterator[Result]:
     """Yield `work(item)` in order. `work` is pickled once per process, so it can keep costly state.
 
-    `items_per_session` is how many items take as long as exporting a typical session.
+    `items_per_session` is how many items take as long as exporting a typical session. A few items are
+    worked on in this process, unless they turn out to be slow.
     """
     workers = _workers_for(len(items) // items_per_session)
-    if workers < 2:
-        yield from map(work, items)
-        return
-    with _pool(workers, work) as pool:
-        yield from pool.map(
-            _run, items, chunksize=min(8 * items_per_session, max(1, len(items) // (workers * 16)))
-        )
+    done = 0
+    while workers < 2 and done < len(items):
+        started = time.monotonic()
+        result = work(items[done])
+        done += 1
+        # The first item also pays for imports and rules, so it says little about the rest.
+        if done > 1 and time.monotonic() - started > _SECONDS_TO_START_WORKERS:
+            workers = min(_cores(), len(items) - done)
+        yield result
+    if rest := items[done:]:
+        chunk = min(8 * items_per_session, max(1, len(rest) // (workers * 16)))
+        with _pool(workers, work) as pool:
+            yield from pool.map(_run, rest, chunksize=chunk)
 
 
 @contextmanager
@@ -53,8 +63,12 @@ def alongside(work: Callable[[Sequence[Item]], None], items: Sequence[Item]) -> 
 
 
 def _workers_for(count: int) -> int:
+    return min(_cores(), count * 2 // _POOL_PAYS_FROM)
+
+
+def _cores() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, count * 2 // _POOL_PAYS_FROM, 32)
+    return min(cores, _MOST_WORKERS)
 
 
 @contextmanager

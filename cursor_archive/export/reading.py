@@ -13,6 +13,7 @@ from cursor_archive.options import Options
 from cursor_archive.pages import render_parts, session_facts
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.problems import Problems
+from cursor_archive.redact import CleanTexts
 from cursor_archive.sources.base import SessionRef
 from cursor_archive.sources.discovery import find_sessions
 
@@ -51,13 +52,14 @@ def show_session(options: Options, wanted: str, problems: Problems) -> bytes:
     if len(found) != 1:
         count = f"{len(found)} sessions match" if found else "no session has the id or key"
         raise SourceError(f"{count} '{wanted}'; `cursor-archive list` shows them all")
+    redactor, clean = preparation.redactor, CleanTexts()
     try:
-        session, _ = preparation.finish(preparation.load(found[0], problems), {})
+        session, _ = preparation.finish(preparation.load(found[0], problems), {}, clean)
     except SkipError:
         raise SourceError(f"session '{wanted}' has no messages") from None
-    scrub = preparation.redactor.scrub
-    bodies = [scrub(part.body)[0].encode() for part in render_parts(session, options, problems=problems)]
-    return join_page(scrub(session_facts(session))[0], "").encode() + b"\n".join(bodies)
+    parts = render_parts(session, options, problems=problems)
+    bodies = [redactor.scrub_page(part.body, clean)[0].encode() for part in parts]
+    return join_page(redactor.scrub(session_facts(session))[0], "").encode() + b"\n".join(bodies)
 
 
 @dataclass(slots=True)
