@@ -2,18 +2,21 @@
 
 import os
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeAlias
 
 from filelock import FileLock
 
 from cursor_archive.archive.names import short_hash
-from cursor_archive.archive.spool import Held
 from cursor_archive.cache import cache_folder
 from cursor_archive.errors import ArchiveError
 
 _UNFINISHED = ".cursor-archive-tmp"
+
+Later: TypeAlias = Callable[[], bytes]
+"""Content that is made only as its file is written, so that a long session is never whole in memory twice."""
 
 
 @contextmanager
@@ -28,7 +31,7 @@ def exclusive(root: Path) -> Iterator[None]:
         yield
 
 
-def write_files(contents: Mapping[Path, bytes | Held]) -> None:
+def write_files(contents: Mapping[Path, bytes | Later]) -> None:
     """Put all the files on disk under other names first, then rename them in the order given."""
     staged: dict[Path, Path] = {}
     # What is only new can be exported again. What replaces a page must reach the disk first.

@@ -1,6 +1,7 @@
 """One session's files: what is on disk, and the change that brings a new export there."""
 
 import os
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,12 +9,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from cursor_archive.archive.decision import Decision, decide
-from cursor_archive.archive.disk import write_files
+from cursor_archive.archive.disk import Later, write_files
 from cursor_archive.archive.frontmatter import FORMAT, Meta, join_page
 from cursor_archive.archive.ledger import Ledger
 from cursor_archive.archive.names import short_hash, sibling
 from cursor_archive.archive.page_file import PageFile, open_page, read_body
-from cursor_archive.archive.spool import Held
 
 BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "named", "title_hash", "body_hash", "entries")
 OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
@@ -33,16 +33,21 @@ def title_hash(meta: Meta) -> str:
 
 @dataclass(frozen=True, slots=True)
 class NewPart:
-    body: Held
+    body: Later
     body_hash: str
     entries: str
     """Its line of the ledger."""
+
+    @classmethod
+    def of(cls, body: bytes, entries: str, *, packed: bool) -> "NewPart":
+        later = partial(zlib.decompress, zlib.compress(body, 1)) if packed else partial(bytes, body)
+        return cls(later, body_hash(body), entries)
 
 
 @dataclass(slots=True)
 class Change:
     decision: Decision
-    writes: dict[Path, bytes | Held] = field(default_factory=dict)
+    writes: dict[Path, bytes | Later] = field(default_factory=dict)
     deletions: list[Path] = field(default_factory=list)
     obstacle: str | None = None
     """Why the session is held, and the way out."""
@@ -142,7 +147,7 @@ class SessionFiles:
                 return f"{name} is in the way and is not a session page; move it and export again"
         return None
 
-    def _as_revision(self, first_path: Path) -> dict[Path, Held]:
+    def _as_revision(self, first_path: Path) -> dict[Path, Later]:
         # Named after its content, so that a rerun after a crash writes the same revision, not a second one.
         revision = short_hash(
             "".join(f"{page.meta['body_hash']}{page.meta.get('entries')}" for page, _ in self.pages)
@@ -154,7 +159,7 @@ class SessionFiles:
         return {path: content for path, content in copies.items() if not os.path.lexists(path)}
 
 
-def _page(meta: Meta, body: Held) -> bytes:
+def _page(meta: Meta, body: Later) -> bytes:
     return join_page(meta, "").encode() + body()
 
 

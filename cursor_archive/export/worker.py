@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
@@ -11,8 +11,7 @@ from cursor_archive.actions import Subtask
 from cursor_archive.archive.decision import Decision
 from cursor_archive.archive.ledger import ledger_line
 from cursor_archive.archive.names import new_page_path
-from cursor_archive.archive.session_files import Change, NewPart, SessionFiles, body_hash
-from cursor_archive.archive.spool import Hold, spool
+from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
 from cursor_archive.errors import ArchiveError, CursorArchiveError
 from cursor_archive.export.images import link_images
 from cursor_archive.export.memory import Memo, stamp
@@ -25,6 +24,9 @@ from cursor_archive.problems import Problems
 from cursor_archive.redact import CleanTexts
 from cursor_archive.redact.gate import remember_clean
 from cursor_archive.sources.base import SessionRef
+
+_PARTS_UNPACKED = 16
+"""Later ones wait compressed, which costs a little time and saves most of their memory."""
 
 _STATES = {Decision.HOLD: State.HELD, Decision.KEEP: State.KEPT, Decision.SUPERSEDE: State.SUPERSEDED}
 
@@ -52,13 +54,9 @@ class SessionExporter:
     dry_run: bool
 
     def __call__(self, job: Job) -> tuple[Outcome, Memo | None]:
-        with spool() as hold:
-            return self._export(job, hold)
-
-    def _export(self, job: Job, hold: Hold) -> tuple[Outcome, Memo | None]:
         problems = Problems()
         try:
-            plan = self._plan(job, problems, hold)
+            plan = self._plan(job, problems)
         except SkipError as skip:
             return Outcome(job.key, State.SKIPPED, str(skip), problems=problems), None
         except Exception as error:
@@ -85,7 +83,7 @@ class SessionExporter:
         placement = self.preparation.selection.projects.place(job.ref.workspace)
         return job.ref.fingerprint(), placement.project, placement.is_guess
 
-    def _plan(self, job: Job, problems: Problems, hold: Hold) -> _Plan:
+    def _plan(self, job: Job, problems: Problems) -> _Plan:
         paths = self.archived.get(job.key, [])
         if not paths:
             self.preparation.placement(job.ref.workspace, {})
@@ -104,8 +102,7 @@ class SessionExporter:
             facts["named"] = True
         if session.project and session.project.id:
             facts["project_id"] = session.project.id
-        rendered = self._render(session, self._links(page, children), clean, problems, redactions)
-        parts = [NewPart(hold(body), body_hash(body), entries) for body, entries in rendered]
+        parts = self._render(session, self._links(page, children), clean, problems, redactions)
         change = files.change_to(page, facts, session.origin, parts, damaged=session.damaged)
         if change.decision in (Decision.WRITE, Decision.SUPERSEDE):
             change.writes = {**images, **change.writes}
@@ -124,8 +121,8 @@ class SessionExporter:
         clean: CleanTexts,
         problems: Problems,
         redactions: Counter[str],
-    ) -> Iterator[tuple[bytes, str]]:
-        """Each part's body, and its line of the ledger."""
+    ) -> list[NewPart]:
+        parts: list[NewPart] = []
         for part in render_parts(session, self.options, links, problems=problems):
             # Rendering joins and cuts strings, which can make a shape that none of them had alone.
             text, late = self.preparation.redactor.scrub_page(part.body, clean)
@@ -133,7 +130,8 @@ class SessionExporter:
             body = text.encode()
             if not self.dry_run:
                 remember_clean(body, self.preparation.redactor)
-            yield body, ledger_line(part.entries)
+            parts.append(NewPart.of(body, ledger_line(part.entries), packed=len(parts) >= _PARTS_UNPACKED))
+        return parts
 
     def _links(self, page: Path, children: dict[str, str]) -> dict[str, str]:
         links = {}

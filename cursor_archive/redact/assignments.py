@@ -13,7 +13,7 @@ from cursor_archive.redact.tokens import QUOTED, bare_end, to_its_end
 from cursor_archive.redact.values import Form, is_mixed, is_secret, is_stand_in, spreads
 
 _NAME_REST = re.compile(r"[\w-]{0,100}", re.ASCII)
-_WORDS_AS_X = bytes(32 if chr(code).isspace() or chr(code) in "()," else 120 for code in range(256))
+_WORDS_AS_X = bytes(ord(" " if chr(code).isspace() or chr(code) in "()," else "x") for code in range(256))
 _NAME_START = re.compile(r"[\w.-]{0,100}", re.ASCII)
 _WORDS_BEFORE = tuple(
     f"{word} "

@@ -98,24 +98,25 @@ def _decoded(source: Reading) -> Reading:
             origins.extend((start, end))
             pieces.write(piece)
 
-    position, line_end = 0, -1
+    def end_run() -> None:
+        if line_end is not None:
+            add(text[position:line_end], position)
+            add(SEPARATOR, line_end - 1, line_end)
+
+    position = 0
+    line_end: int | None = None
     for escape in _escapes(source):
         start, end = escape.span()
-        if start > line_end:
+        if line_end is None or start > line_end:
             line_start = text.rfind("\n", position, start) + 1
-            if line_start > line_end + 1:
-                if line_end >= 0:
-                    add(text[position:line_end], position)
-                    add(SEPARATOR, line_end - 1, line_end)
+            if line_end != line_start - 1:
+                end_run()
                 position = line_start
-            line_end = text.find("\n", start)
-            line_end = len(text) if line_end < 0 else line_end
+            line_end = newline if (newline := text.find("\n", start)) >= 0 else len(text)
         add(text[position:start], position)
         add(_meaning(escape[0]), start, end)
         position = end
-    if line_end >= 0:
-        add(text[position:line_end], position)
-        add(SEPARATOR, line_end - 1, line_end)
+    end_run()
     reading.text = pieces.getvalue()
     return reading
 

@@ -81,7 +81,8 @@ def scanner() -> "Scanner":
 
 
 def start_loading() -> None:
-    if not _loading.locked() and not _loaded.cache_info().currsize:
+    """Only rules that are compiled: a run that fails meanwhile cannot end before they are loaded."""
+    if not _loading.locked() and not _loaded.cache_info().currsize and any(cache_folder("rules").iterdir()):
         Thread(target=_load_if_possible).start()
 
 

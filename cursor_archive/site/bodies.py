@@ -38,10 +38,6 @@ class Bodies:
     folder: Path
     _prepared: dict[Path, Path] = field(default_factory=dict)
 
-    @property
-    def is_rebuild(self) -> bool:
-        return any(self.folder.glob("*"))
-
     def prepare(self, pages: Sequence[Path]) -> dict[Path, Facts]:
         entries = {page: self._entry(page) for page in pages}
         facts = {page: found[1] for page, entry in entries.items() if (found := _load(entry))}

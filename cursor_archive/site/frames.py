@@ -1,7 +1,4 @@
-"""Keeps each session page, less its body, so that a rebuild runs no template for a session that is the same.
-
-The search page is written before them and stands for all that a page shows of the site around it.
-"""
+"""Keeps each session page, less its body, so that a rebuild runs no template for an unchanged one."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
@@ -10,7 +7,6 @@ from pathlib import Path
 import xxhash
 
 from cursor_archive.cache import code_digest, read_checked, write_checked
-from cursor_archive.site.addresses import SEARCH
 from cursor_archive.site.records import Record
 from cursor_archive.site.views.view import View
 
@@ -27,16 +23,17 @@ class Frames:
     _surroundings: str | None = None
     _used: set[Path] = field(default_factory=set)
 
+    def set_surroundings(self, page: str) -> None:
+        """A page of this build with no session in it stands for the nav, the theme and the config."""
+        self._surroundings = xxhash.xxh3_128_hexdigest(page.encode(errors="replace"))
+
     def get(self, view: View) -> str | None:
-        frame = read_checked(self._file(view)) if view.part and self._surroundings else None
+        frame = read_checked(self._file(view)) if self._surroundings else None
         return None if frame is None else frame.decode()
 
     def put(self, view: View, frame: str) -> None:
-        content = frame.encode(errors="xmlcharrefreplace")
-        if view.route == SEARCH:
-            self._surroundings = xxhash.xxh3_128_hexdigest(content)
-        elif view.part and self._surroundings:
-            write_checked(self._file(view), content)
+        if self._surroundings:
+            write_checked(self._file(view), frame.encode(errors="xmlcharrefreplace"))
 
     def forget_unused(self) -> None:
         """What was removed or scrubbed from the archive must not live on here."""

@@ -23,7 +23,7 @@ from cursor_archive.errors import ConfigError, CursorArchiveError, SiteError, So
 from cursor_archive.export import export_demo, export_sessions, for_publishing
 from cursor_archive.options import Options, parse_options
 from cursor_archive.site import site_dir, theme
-from cursor_archive.site.addresses import Addresses
+from cursor_archive.site.addresses import SEARCH, Addresses
 from cursor_archive.site.bodies import Bodies, cache_of
 from cursor_archive.site.compiled_templates import CompiledTemplates
 from cursor_archive.site.docs_files import is_in_archive, remove_archive_files
@@ -154,8 +154,11 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     ) -> TemplateContext:
         if not isinstance(page, StubPage):
             return context
-        self._kept_frame = self._frames.get(page.view) if self._frames else None
-        if self._kept_frame is not None:
+        # A page in the nav shows its neighbours there too.
+        is_reusable = page.view.part and not any(other is page for other in nav.pages)
+        self._frames_of_page = self._frames if is_reusable else None
+        self._kept_frame = self._frames_of_page and self._frames_of_page.get(page.view)
+        if self._kept_frame:
             return {**context, "frame_is_kept": True}  # type: ignore[typeddict-unknown-key]
         page.fill(hide_navigation=not self._folder and theme.has_feature(config, "navigation.tabs"))
         section = self._nav_pages[page.view.section]
@@ -180,8 +183,10 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         if CONTENT not in shell:
             raise PluginError(f"the theme's overrides leave out the content of {page.file.src_uri}")
         frame = shell.replace(CONTENT, self._publication.html(page.view), 1)
-        if self._frames:
-            self._frames.put(page.view, frame)
+        if self._frames and page.view.route == SEARCH:
+            self._frames.set_surroundings(frame)
+        if self._frames_of_page:
+            self._frames_of_page.put(page.view, frame)
         return frame
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:

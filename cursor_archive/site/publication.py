@@ -41,8 +41,7 @@ _NAV = {
 
 def read_archive(options: Options, bodies: Bodies) -> list[Record]:
     """Raises GateError before anything of a page that holds a secret is rendered or cached."""
-    if bodies.is_rebuild:  # Its few changed pages are checked in this process.
-        Redactor(options).expect_work()
+    Redactor(options).expect_work()
     sessions = published_sessions(Path(options.archive), options.show_revisions)
     paths = [page.path for session in sessions for page in session.parts]
     enforce(paths, options)
@@ -95,7 +94,8 @@ class Publication:
     def _row(self) -> Callable[[Record], Markup]:
         """A session stands in four lists or more, and its row is rendered once."""
         values = {"link": lambda route: Markup(_ROOT) + self.addresses.url(route)}
-        return cache(vars(_templates().get_template("listing-row.html").make_module(values))["row"])
+        macros = vars(_templates().get_template("listing-row.html").make_module(values))
+        return cache(macros["row"])
 
     def with_body(self, frame: str, view: View) -> str:
         if not view.part:

@@ -169,6 +169,16 @@ def test_appending_rewrites_only_the_last_part_and_the_totals(store, archive, mo
     assert (len(before), changed) == (4, ["md", "p4.md"])
 
 
+def test_every_part_of_a_long_session_reaches_its_page_and_its_revision(store, archive, monkeypatch):
+    monkeypatch.setattr(page_module, "PART_BYTES", 100)
+    archive.export(store.chat("s", *(user(f"Number {n}.") for n in range(20))).folder)
+    archive.export(store.chat("s", user("Again", bubbleId="new")).folder)
+    kept = sorted(
+        (Page(path) for path in archive.path.rglob("*.r*.md")), key=lambda page: page.meta.get("part", 1)
+    )
+    assert [f"Number {n}." in page.body for n, page in enumerate(kept)] == [True] * 20
+
+
 def test_files_that_are_not_ours_are_never_touched(store, archive):
     archive.export(store.chat("s", user("Hi")).folder)
     archive.only().path.write_text("My own notes")

@@ -285,6 +285,15 @@ def test_an_edit_is_worked_out_from_its_two_texts_also_if_they_come_late(store, 
     assert (archive.only().meta["lines_added"], archive.only().meta["files_changed"]) == (2, ["a.py"])
 
 
+@pytest.mark.parametrize("field", ["contentsId", "contentId"])
+def test_the_text_of_a_read_file_can_come_late(store, archive, field):
+    store.chat("s", user("Go"), call("read_file_v2", {"targetFile": "a.py"}, {field: "composer.content.abc"}))
+    archive.export(store.folder)
+    store.put("composer.content.abc", "late = True")
+    archive.export(store.folder)
+    assert "late = True" in archive.only().body
+
+
 def test_a_pruned_grep_gets_its_lines_from_the_binary_call(store, archive):
     file = proto((1, "a.py"), (2, proto((1, 12), (2, "found it"))))
     success = proto((4, proto((1, "/srv/shop"), (2, proto((3, proto((1, file))))))))

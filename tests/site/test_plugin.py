@@ -77,7 +77,12 @@ def test_the_archive_joins_a_site_and_leaves_the_rest_alone(
 @pytest.mark.parametrize("overrides", [{}, {"custom_dir": "overrides"}])
 def test_a_rebuild_gives_the_bytes_of_a_cold_build_whatever_changed(docs, store, tmp_path, overrides):
     options = {"archive": "docs/sessions", "sources": [str(store.folder)]}
-    theme = {"name": "material", "font": False, "features": ["navigation.path"], **overrides}
+    theme = {
+        "name": "material",
+        "font": False,
+        "features": ["navigation.prune", "navigation.footer"],
+        **overrides,
+    }
     store.chat("t", user("Numbat"))
 
     def build(cache):
@@ -90,9 +95,16 @@ def test_a_rebuild_gives_the_bytes_of_a_cold_build_whatever_changed(docs, store,
 
     configure(docs, options, theme=theme)
     before = build("cold")
+    listed = [
+        "index.md",
+        Archive(docs / "docs/sessions").pages()["s"].path.relative_to(docs / "docs").as_posix(),
+    ]
     for change in (
         lambda: store.chat("t", user("Numbat"), reply("More"), name="Renamed"),
         lambda: configure(docs, options, theme=theme, copyright="Ours"),
+        lambda: configure(docs, options, theme=theme, nav=[{"Guide": [*listed, {"Old": "tags.md"}]}]),
+        lambda: configure(docs, options, theme=theme, nav=[{"Guide": [*listed, {"New": "tags.md"}]}]),
+        lambda: configure(docs, options, theme=theme),
         lambda: (docs / "docs/tags.md").write_text("# Labels\n"),
         lambda: (
             (docs / "overrides/main.html").write_text('{% extends "base.html" %}')

@@ -64,6 +64,11 @@ def test_a_long_page_is_whole_and_keeps_the_readers_place(store, archive, open_t
     linked.wait_for_function(in_view, arg=linked.locator(".user-message").nth(100).element_handle())
     assert any(url.endswith("long-page.js") for url in tab.requests)
     tab.assert_clean()
+    stalled = open_tab("about:blank").page
+    stalled.route("**/bundle.*.js", lambda _: None)
+    stalled.goto(tab.page.url, wait_until="commit")
+    stalled.get_by_text("Answer 119.").wait_for()
+    assert stalled.evaluate("document.readyState") == "loading"
 
 
 def test_folded_code_is_coloured_and_can_be_copied(store, archive, open_tab, serve):

@@ -45,9 +45,10 @@ _pick_layouts = picker("projectLayouts")
 
 _BLOBS = "agentKv:blob:"
 _CONTENT_PREFIX = "composer.content."
-_CONTENT_ID = re.compile(rb'ContentId\\*" ?: ?\\*"([\w.-]{1,200})')
+_CONTENT_ID = re.compile(rb'[cC]ontents?Id\\*"\s*+:\s*+\\*"([^"\\]{1,200})')
+"""The value of any field that a tool's reader looks up with `stored_text`."""
 # Every byte of the store passes here, and this search is several times faster than `in`.
-_find_content_ids = BytesAhoCorasick([b"ContentId"]).find_matches_as_indexes
+_find_content_ids = BytesAhoCorasick([b"ontentId", b"ontentsId"]).find_matches_as_indexes
 _PROMPTS_TO_ASK = 50
 """How many prompts are asked for their folder. A build that records it does so on every one."""
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
@@ -81,7 +82,7 @@ class ComposerCopy:
                     if row:
                         digest.update(row)
                         if _find_content_ids(row):
-                            contents.update(_content_key(name.decode()) for name in _CONTENT_ID.findall(row))
+                            contents.update(_content_keys(row))
             yield digest.digest()
             # A text or a blob is named by its hash, but can be written after the bubble, or cleaned away.
             yield bytes(rows.has(key) for key in sorted(contents))
@@ -215,6 +216,10 @@ def _by_time(rows: Rows, session_id: str) -> list[str]:
     for name in rows.names(prefix):
         times[name] = time = time_of_row(rows.get_if_readable(prefix + name)) or time
     return sorted(times, key=times.__getitem__)
+
+
+def _content_keys(row: bytes) -> list[str]:
+    return [_content_key(name.decode(errors="replace")) for name in _CONTENT_ID.findall(row)]
 
 
 def _content_key(name: str) -> str:

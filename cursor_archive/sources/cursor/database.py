@@ -163,7 +163,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Rows]:
-        """One read transaction. No lock outlives it, and no handle outlives this object."""
+        """One read transaction. After it Cursor can write, and no handle outlives this object."""
         try:
             with ExitStack() as cleanup:
                 connection = self._idle.pop() if self._idle else _connect(self.uri)

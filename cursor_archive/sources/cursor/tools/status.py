@@ -36,9 +36,8 @@ def outcome(call: Call, action: Action) -> tuple[Status, str | None]:
         return Status.CANCELLED, reason
     for key in filter(call.data.__contains__, _FAILURES):
         if _is_set(call.data[key]) and call.result.get(key) is not None:
-            return Status.ERROR, reason or message_of(call.data[key]) or _FAILURES[key] or _text_of(
-                call, action
-            )
+            reason = reason or message_of(call.data[key]) or _FAILURES[key]
+            return Status.ERROR, reason or _text_of(call, action)
     if state is Status.ERROR or reason:
         return Status.ERROR, reason or _text_of(call, action)
     # Elsewhere `additionalData.status` is noise; on a command it can be all that tells of a failure.
