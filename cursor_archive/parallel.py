@@ -1,5 +1,6 @@
 """Spreads work over all cores, with the start method that every platform has."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -85,6 +86,8 @@ def _pool(workers: int, work: Callable[[Any], Any]) -> Iterator[ProcessPoolExecu
 def collect_garbage_seldom() -> None:
     """For a process of our own. Sessions and pages hold no cycles, so frequent collections find nothing."""
     gc.set_threshold(50_000)
+    # Nor would the last one, which takes a twentieth of an export that has nothing to do.
+    atexit.register(gc.freeze)
 
 
 def _start_worker(work: Callable[[Any], Any]) -> None:

@@ -20,6 +20,8 @@ class Memo:
     outcome: Outcome
     children: list[str]
     """Keys of the sessions that its page links to."""
+    texts: dict[str, bool]
+    """As in `Session`."""
 
 
 def stamp(inputs: object, files: Iterable[Path]) -> str:

@@ -1,6 +1,7 @@
 """Takes one session from its store to its pages. It runs in a worker process."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -28,6 +29,7 @@ from cursor_archive.sources.base import SessionRef
 _PARTS_UNPACKED = 16
 """Later ones wait compressed, which costs a little time and saves most of their memory."""
 
+_HASH = re.compile(r"[0-9a-f]{64}")
 _STATES = {Decision.HOLD: State.HELD, Decision.KEEP: State.KEPT, Decision.SUPERSEDE: State.SUPERSEDED}
 
 
@@ -43,6 +45,7 @@ class _Plan:
     change: Change
     inputs: tuple[object, ...]
     children: list[str]
+    texts: dict[str, bool]
 
 
 @dataclass(slots=True)
@@ -68,13 +71,18 @@ class SessionExporter:
         written = {path for path in plan.change.writes if path.suffix == ".md"}
         files = written.union(self.archived.get(job.key, ())).difference(plan.change.deletions)
         next_time = replace(plan.outcome, state=State.UNCHANGED) if plan.change.writes else plan.outcome
-        if plan.change.deletions or self.options.copy_images:
+        # A text's name that is no hash could be anything, and the cache holds nothing unredacted.
+        if plan.change.deletions or self.options.copy_images or not all(map(_HASH.fullmatch, plan.texts)):
             return plan.outcome, None
-        return plan.outcome, Memo(self._stamp(plan.inputs, plan.children, files), next_time, plan.children)
+        new_stamp = self._stamp(plan.inputs, plan.children, files)
+        return plan.outcome, Memo(new_stamp, next_time, plan.children, plan.texts)
 
     def is_current(self, remembered: tuple[Job, Memo]) -> bool:
         job, memo = remembered
+        had_texts = {name for name, was_there in memo.texts.items() if was_there}
         try:
+            if memo.texts and job.ref.texts_among(memo.texts) != had_texts:
+                return False
             return memo.stamp == self._stamp(self._inputs(job), memo.children, self.archived.get(job.key, ()))
         except (CursorArchiveError, OSError):
             return False
@@ -112,7 +120,7 @@ class SessionExporter:
         name = page.relative_to(self.root).as_posix()
         title = str(facts["title"]) if "title" in facts else None
         outcome = Outcome(job.key, state, change.obstacle, name, title, problems, dict(redactions))
-        return _Plan(outcome, change, inputs, list(children.values()))
+        return _Plan(outcome, change, inputs, list(children.values()), session.texts)
 
     def _render(
         self,

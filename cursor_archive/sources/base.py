@@ -1,7 +1,7 @@
 """What every reader offers: cheap discovery, apart from loading."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -31,7 +31,10 @@ class SessionRef(Protocol):
         """What `load` will report. It lets a filter skip the loading."""
 
     def fingerprint(self) -> str:
-        """A hash that changes whenever `load` would give another session, and is much cheaper."""
+        """A hash that changes whenever `load` would give another session, texts aside. It is much cheaper."""
+
+    def texts_among(self, names: Collection[str]) -> set[str]:
+        """Those of a session's `texts` that are there now."""
 
     def load(self, problems: Problems) -> Session | None:
         """The session, or None if it has no messages. Raises SourceError if it cannot be read at all."""

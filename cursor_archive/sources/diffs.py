@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from rapidfuzz.distance import Indel, Levenshtein
-
 from cursor_archive.actions import DiffChunk, FileEdit
 from cursor_archive.limits import MAX_DIFF_LINES, OverLimitError
 
@@ -67,6 +65,8 @@ def edits_of_patch(patch: str) -> list[FileEdit]:
 
 
 def _marked_lines(old: list[str], new: list[str]) -> Iterator[str]:
+    from rapidfuzz.distance import Indel, Levenshtein  # Loaded late, as most stores have their diffs.
+
     if max(len(old), len(new)) > MAX_DIFF_LINES:
         raise OverLimitError(f"a diff of more than {MAX_DIFF_LINES:,} lines")
     # Numbers in place of lines: Python's string hashes differ between runs, and could collide.

@@ -6,6 +6,8 @@ import json
 
 import pytest
 
+from cursor_archive.cache import cache_folder
+from tests.running import files_in
 from tests.stores import Blobs, call, called, proto, reply, returned, user
 
 CHUNK = {"diffString": "- a\n+ b\n+ c", "linesAdded": 2, "linesRemoved": 1}
@@ -285,13 +287,18 @@ def test_an_edit_is_worked_out_from_its_two_texts_also_if_they_come_late(store, 
     assert (archive.only().meta["lines_added"], archive.only().meta["files_changed"]) == (2, ["a.py"])
 
 
-@pytest.mark.parametrize("field", ["contentsId", "contentId"])
-def test_the_text_of_a_read_file_can_come_late(store, archive, field):
-    store.chat("s", user("Go"), call("read_file_v2", {"targetFile": "a.py"}, {field: "composer.content.abc"}))
-    archive.export(store.folder)
-    store.put("composer.content.abc", "late = True")
-    archive.export(store.folder)
+@pytest.mark.parametrize(("field", "name"), [("contentsId", "ab" * 32), ("contentId", "no-hash")])
+def test_the_text_of_a_read_file_can_come_late_and_go_again(store, archive, field, name):
+    key = f"composer.content.{name}"
+    archive.export(
+        store.chat("s", user("Go"), call("read_file_v2", {"targetFile": "a.py"}, {field: key})).folder
+    )
+    store.put(key, "late = True")
+    assert archive.export(store.folder)["written"] == 1
+    store.sql("DELETE FROM cursorDiskKV WHERE key = ?", key)
+    assert archive.export(store.folder)["kept"] == 1
     assert "late = True" in archive.only().body
+    assert not any(b"no-hash" in data for data in files_in(cache_folder("exports")).values())
 
 
 def test_a_pruned_grep_gets_its_lines_from_the_binary_call(store, archive):

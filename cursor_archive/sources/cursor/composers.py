@@ -1,13 +1,12 @@
 """Sessions of the editor's global database: a composer row, its header list and its bubble rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
 import xxhash
-from ahocorasick_rs import BytesAhoCorasick
 
 from cursor_archive.model import Workspace
 from cursor_archive.problems import Problems
@@ -44,11 +43,7 @@ _pick_place = picker("workspaceUris workspaceProjectDir")
 _pick_layouts = picker("projectLayouts")
 
 _BLOBS = "agentKv:blob:"
-_CONTENT_PREFIX = "composer.content."
-_CONTENT_ID = re.compile(rb'[cC]ontents?Id\\*"\s*+:\s*+\\*"([^"\\]{1,200})')
-"""The value of any field that a tool's reader looks up with `stored_text`."""
-# Every byte of the store passes here, and this search is several times faster than `in`.
-_find_content_ids = BytesAhoCorasick([b"ontentId", b"ontentsId"]).find_matches_as_indexes
+_TEXTS = "composer.content."
 _PROMPTS_TO_ASK = 50
 """How many prompts are asked for their folder. A build that records it does so on every one."""
 _BEFORE_ALL = datetime.min.replace(tzinfo=UTC)
@@ -74,29 +69,31 @@ class ComposerCopy:
     def content(self) -> Iterator[bytes]:
         with self.store.reading() as rows:
             yield (composer := rows.get_if_readable(COMPOSERS + self.id, limit=MAX_LIST_BYTES) or b"")
-            contents = set(_blob_keys(rows, self.id, composer))
             digest = xxhash.xxh3_128()
             for prefix in (PAGES, BUBBLES):
                 for key, row in rows.scan(f"{prefix}{self.id}:"):
                     digest.update(key)
-                    if row:
-                        digest.update(row)
-                        if _find_content_ids(row):
-                            contents.update(_content_keys(row))
+                    digest.update(row or b"")
             yield digest.digest()
-            # A text or a blob is named by its hash, but can be written after the bubble, or cleaned away.
-            yield bytes(rows.has(key) for key in sorted(contents))
+            # A blob is named by its hash, but can be written after the bubble, or cleaned away.
+            yield bytes(map(rows.has, _blob_keys(rows, self.id, composer)))
+
+    def texts_among(self, names: Iterable[str]) -> set[str]:
+        with self.store.reading() as rows:
+            return {name for name in names if rows.has(_TEXTS + name)}
 
     def read(self, problems: Problems) -> Conversation:
         with self.store.reading() as rows:
             composer = _readable_composer(rows, self.id)
+            looked_up: dict[str, bool] = {}
             around = Surroundings(
                 problems=problems,
-                stored_text=lambda key: _stored_text(rows, key),
+                stored_text=lambda key: _stored_text(rows, key, looked_up),
                 # Cursor cleans blobs away, and a call that then lacks its result says so itself.
                 fuller_result=blob_tree(rows, composer, Problems()).result_of,
             )
             conversation = read_bubbles(_bubbles(rows, self.id, composer, problems), around)
+        conversation.texts = looked_up
         cents = (number(record(use).get("costInCents")) for use in record(composer.get("usageData")).values())
         conversation.usage.cost_usd = sum(filter(None, cents)) / 100 or None
         return conversation
@@ -218,15 +215,6 @@ def _by_time(rows: Rows, session_id: str) -> list[str]:
     return sorted(times, key=times.__getitem__)
 
 
-def _content_keys(row: bytes) -> list[str]:
-    return [_content_key(name.decode(errors="replace")) for name in _CONTENT_ID.findall(row)]
-
-
-def _content_key(name: str) -> str:
-    # The name comes from a chat row, and must not lead to any other kind of row.
-    return _CONTENT_PREFIX + name.removeprefix(_CONTENT_PREFIX)
-
-
 def _blob_keys(rows: Rows, session_id: str, row: bytes) -> list[str]:
     if b'"conversationState"' not in row:
         return []
@@ -235,9 +223,12 @@ def _blob_keys(rows: Rows, session_id: str, row: bytes) -> list[str]:
     ]
 
 
-def _stored_text(rows: Rows, name: str) -> str | None:
+def _stored_text(rows: Rows, key: str, looked_up: dict[str, bool]) -> str | None:
+    # The key comes from a chat row, and must not lead to any other kind of row.
+    name = key.removeprefix(_TEXTS)
+    looked_up.setdefault(name, rows.has(_TEXTS + name))
     try:
-        content = rows.get(_content_key(name))
+        content = rows.get(_TEXTS + name)
     except DamagedRowError:
         return None
     return None if content is None else content.decode(errors="replace")

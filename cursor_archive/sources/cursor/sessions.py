@@ -1,6 +1,6 @@
 """Makes one session of all that the stores hold under an id."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from hashlib import md5
 
@@ -10,6 +10,7 @@ from cursor_archive.actions import Subtask
 from cursor_archive.model import Prompt, Session, ToolCall, Workspace, group_into_turns, is_omitted
 from cursor_archive.problems import Problems
 from cursor_archive.sources.base import without_cycles
+from cursor_archive.sources.cursor.composers import ComposerCopy
 from cursor_archive.sources.cursor.conversation import Conversation, Copy, Rank
 from cursor_archive.sources.cursor.heads import Head
 from cursor_archive.sources.cursor.inventory import Findings, Inventory
@@ -43,6 +44,10 @@ class CursorSession:
                 digest.update(piece)
         return digest.hexdigest()
 
+    def texts_among(self, names: Collection[str]) -> set[str]:
+        copies = (copy for copy in self.copies if isinstance(copy, ComposerCopy))
+        return {name for copy in copies for name in copy.texts_among(names)}
+
     def load(self, problems: Problems) -> Session | None:
         conversation = self._best(problems)
         if conversation is None:
@@ -60,6 +65,7 @@ class CursorSession:
             id=self.id,
             source="cursor",
             origin=conversation.origin,
+            texts=conversation.texts,
             title=head.title,
             workspace=head.workspace,
             created=head.created or min(times, default=None),

@@ -5,14 +5,16 @@ from pathlib import Path
 from cursor_archive.problems import Problems
 from cursor_archive.sources.base import SessionRef
 from cursor_archive.sources.roo.places import find_stores, usual_places
-from cursor_archive.sources.roo.survey import Survey, link, survey
-from cursor_archive.sources.roo.task import RooTask
 from cursor_archive.sources.roo.task_files import listed_history
 
 __all__ = ["discover", "find_stores", "usual_places"]
 
 
 def discover(stores: list[Path], problems: Problems) -> list[SessionRef]:
+    # Loaded late, so that an export with no task does not wait for them.
+    from cursor_archive.sources.roo.survey import Survey, link, survey
+    from cursor_archive.sources.roo.task import RooTask
+
     histories = {tasks: listed_history(tasks) for tasks in {store.parent for store in stores}}
     tasks: dict[str, Survey] = {}
     for folder in sorted(stores):

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import accumulate
@@ -51,6 +52,9 @@ class RooTask:
             digest.update(path.name.encode())
             digest.update(read_bytes(path))
         return digest.hexdigest()
+
+    def texts_among(self, names: Collection[str]) -> set[str]:
+        return set()
 
     def load(self, problems: Problems) -> Session | None:
         files = read_task(self.folder)

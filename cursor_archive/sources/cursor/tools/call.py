@@ -36,7 +36,6 @@ class Surroundings:
 
     problems: Problems
     stored_text: Callable[[str], str | None] = lambda key: None
-    """The fingerprint in `composers.py` must know the field that the key comes from."""
     fuller_result: Callable[[str], Result | None] = lambda call_id: None
     todos: dict[str, Todo] = field(default_factory=dict)
 
