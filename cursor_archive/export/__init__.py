@@ -41,11 +41,13 @@ def export_sessions(
     problems = Problems()
     # Discovery is inside the lock: a run that waited must not write what it saw before it waited.
     with nullcontext() if dry_run else exclusive(root):
+        settings = preparation.digest()
+        memos = recall(root, settings)
+        if len(memos) >= _CHECKS_PER_RULE_LOAD:
+            preparation.redactor.expect_work()
         found = find_sessions(options.sources, problems)
         refs, parents = found.refs, found.parents()
         outcomes = _ruled_out(root, preparation.selection, parents)
-        settings = preparation.digest()
-        memos = recall(root, settings)
         for wave in _children_first([key for key in refs if key not in outcomes], parents):
             exporter = SessionExporter(root, options, preparation, paths_by_key(root), dry_run)
             for outcome in _export_wave(exporter, [Job(refs[key], key) for key in wave], memos):
@@ -84,8 +86,6 @@ def _export_wave(exporter: SessionExporter, jobs: list[Job], memos: dict[str, Me
     """Brings `memos` up to date too."""
     # Newest first: those have most likely changed, and the rules then load while the rest are checked.
     remembered = [(job, memos[job.key]) for job in reversed(jobs) if job.key in memos]
-    if len(remembered) >= _CHECKS_PER_RULE_LOAD:
-        exporter.preparation.redactor.expect_work()
     verdicts = map_in_processes(exporter.is_current, remembered, items_per_session=_CHECKS_PER_EXPORT)
     for (job, memo), is_current in zip(remembered, verdicts, strict=True):
         if is_current:
