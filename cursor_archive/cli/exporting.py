@@ -42,7 +42,6 @@ def build(
 
     With no config, both go into ./cursor-archive-out, which git ignores.
     """
-    from cursor_archive.export import export_demo, export_sessions
     from cursor_archive.settings import load_settings
     from cursor_archive.site.standalone import build_site, check_site_dir
 
@@ -55,6 +54,8 @@ def build(
         raise ArchiveError(f"there is no archive at {archive}; name one with --archive, or drop --no-export")
     settings.prepare_output(archive, site)
     if not no_export:
+        from cursor_archive.export import export_demo, export_sessions
+
         with progress_bar("Exporting") as progress:
             report = (export_demo if demo else export_sessions)(settings.options, progress=progress)
         _refuse_if_nothing_anywhere(report)

@@ -48,7 +48,8 @@ def show(wanted: str, config: Path | None, **given: object) -> None:
     from cursor_archive.settings import load_settings
 
     problems = Problems()
-    click.echo(show_session(load_settings(config, given).options, wanted, problems), nl=False)
+    for piece in show_session(load_settings(config, given).options, wanted, problems):
+        click.echo(piece, nl=False)
     say_all(problems.warning_lines(), err=True)
 
 

@@ -39,8 +39,8 @@ def list_sessions(options: Options, problems: Problems) -> list[Meta]:
     return sorted(listed, key=lambda facts: str(facts.get("created", "")), reverse=True)
 
 
-def show_session(options: Options, wanted: str, problems: Problems) -> bytes:
-    """The page of the session with that id or key, or with the only one that begins so."""
+def show_session(options: Options, wanted: str, problems: Problems) -> Iterator[bytes]:
+    """In pieces, the page of the session with that id or key, or with the only one that begins so."""
     preparation = Preparation.of(
         replace(options, projects="all", exclude_projects=(), since=None, until=None)
     )
@@ -57,9 +57,9 @@ def show_session(options: Options, wanted: str, problems: Problems) -> bytes:
         session, _ = preparation.finish(preparation.load(found[0], problems), {}, clean)
     except SkipError:
         raise SourceError(f"session '{wanted}' has no messages") from None
-    parts = render_parts(session, options, problems=problems)
-    bodies = [redactor.scrub_page(part.body, clean)[0].encode() for part in parts]
-    return join_page(redactor.scrub(session_facts(session))[0], "").encode() + b"\n".join(bodies)
+    yield join_page(redactor.scrub(session_facts(session))[0], "").encode()
+    for index, part in enumerate(render_parts(session, options, problems=problems)):
+        yield (b"\n" if index else b"") + redactor.scrub_page(part.body, clean)[0].encode()
 
 
 @dataclass(slots=True)

@@ -20,7 +20,6 @@ from mkdocs.utils.templates import TemplateContext
 from msgspec.structs import replace
 
 from cursor_archive.errors import ConfigError, CursorArchiveError, SiteError, SourceError
-from cursor_archive.export import export_demo, export_sessions, for_publishing
 from cursor_archive.options import Options, parse_options
 from cursor_archive.site import site_dir, theme
 from cursor_archive.site.addresses import SEARCH, Addresses
@@ -98,6 +97,9 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         # `mkdocs serve` watches the archive, so exporting on every rebuild would start the next one.
         if not (options.demo or options.sources) or (self._command == "serve" and self._exported == options):
             return
+        # Loaded late, as most builds read no store.
+        from cursor_archive.export import export_demo, export_sessions, for_publishing
+
         report = export_demo(options) if options.demo else export_sessions(for_publishing(options))
         for line in report.lines():
             log.info(line)

@@ -79,18 +79,23 @@ class Run:
             shutil.rmtree(self.folder / name, ignore_errors=True)
         # This compiles the secret rules, which happens once on a machine.
         measure(_COMMAND, "show", self.session, self.user, **self.how)
-        costs = {"floor": measure(*store.floor_command(self.database))}
-        costs["first export"] = measure(*export, **self.how)
-        costs["export, nothing changed"] = measure(*export, **self.how)
+        costs = {"floor": self.on_store(*store.floor_command(self.database))}
+        costs["first export"] = self.on_store(*export)
+        costs["export, nothing changed"] = self.on_store(*export)
         costs["first build"] = measure(*build, **self.how)
         self.word = store.extend_last_reply(self.database, self.session)
-        # A system that is short of memory has dropped the store from its file cache during the build.
-        measure(*store.floor_command(self.database))
-        costs["floor, again"] = measure(*store.floor_command(self.database))
-        costs["export, one bubble changed"] = measure(*export, **self.how)
+        costs["floor, again"] = self.on_store(*store.floor_command(self.database))
+        costs["export, one bubble changed"] = self.on_store(*export)
         costs["build after that"] = measure(*build, **self.how)
         shutil.rmtree(self.folder / "cache")
         return costs | {"build with no cache, as in CI": measure(*build, **self.how)}
+
+    def on_store(self, *command: object) -> Cost:
+        """With the store in the system's file cache, from which a long step before can have dropped it."""
+        with self.database.open("rb") as file:
+            while file.read(2**20):
+                pass
+        return measure(*command, **self.how)
 
     def reading(self) -> None:
         self.record("--help", best_of(3, _COMMAND, "--help"))
