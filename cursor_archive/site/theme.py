@@ -90,26 +90,25 @@ def _features(config: MkDocsConfig) -> list[str]:
 
 def is_unaltered(config: MkDocsConfig) -> bool:
     """No template or code of anyone else's shapes a page, so the same input gives the same page."""
-    foreign_plugins = config.plugins.keys() - {"cursor-archive", "material/search", "material/tags"}
-    return config.theme.name == "material" and not (
-        config.theme.custom_dir or config.hooks or foreign_plugins
-    )
+    return config.theme.name == "material" and not _has_own_code(config)
 
 
 def is_self_contained(config: MkDocsConfig) -> bool:
     """The site's owner asked for nothing that a strict content security policy could block."""
     pictures = f"{config.theme.get('logo')} {config.theme.get('favicon')}"
-    return (
-        is_unaltered(config)
-        and config.theme.get("font") is False
-        and not (
-            config.repo_url
-            or config.extra_javascript
-            or config.extra_css
-            or config.extra.keys() & {"analytics", "consent", "polyfills", "version"}
-            or "//" in pictures
-        )
+    return config.theme.get("font") is False and not (
+        _has_own_code(config)
+        or config.repo_url
+        or config.extra_javascript
+        or config.extra_css
+        or config.extra.keys() & {"analytics", "consent", "polyfills", "version"}
+        or "//" in pictures
     )
+
+
+def _has_own_code(config: MkDocsConfig) -> bool:
+    other_plugins = config.plugins.keys() - {"cursor-archive", "material/search", "material/tags"}
+    return bool(config.theme.custom_dir or config.hooks or other_plugins)
 
 
 def with_policy(shell: str) -> str:

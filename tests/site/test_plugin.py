@@ -117,6 +117,14 @@ def test_a_rebuild_gives_the_bytes_of_a_cold_build_whatever_changed(docs, store,
         before = warm
 
 
+def test_a_theme_built_on_material_keeps_the_security_policy(docs, store):
+    configure(docs, {"sources": [str(store.folder)]}, theme={"name": "material", "font": False})
+    config = load_config(str(docs / "mkdocs.yml"))
+    config.theme.name = "built-on-material"
+    mkdocs_build(config)
+    assert "Content-Security-Policy" in (docs / "site/sessions/index.html").read_text(encoding="utf-8")
+
+
 def test_no_store_is_read_unless_the_config_names_one(docs):
     Store(application_folders()[0] / "Cursor" / "User").chat("ours", user("Hi"), folder=docs).chat(
         "private", user("Hi")
