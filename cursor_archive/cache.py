@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -60,6 +61,13 @@ def read_checked(file: Path) -> bytes | None:
         return None
     content = stored[_CHECKSUM_BYTES:]
     return content if xxhash.xxh3_64_digest(content) == stored[:_CHECKSUM_BYTES] else None
+
+
+def forget_all_but(folder: Path, kept: Iterable[Path]) -> None:
+    """What was removed or scrubbed from the archive must not live on in a cache."""
+    for stale in set(folder.glob("*")).difference(kept):
+        with suppress(OSError):
+            stale.unlink()
 
 
 @cache

@@ -7,14 +7,14 @@ invisible characters. Later stages undo or drop some of these, and a reader undo
 import html
 import re
 from array import array
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import StringIO
 from urllib.parse import unquote
 
-from cursor_archive.redact.cues import find_cues, places_of
+from cursor_archive.redact.cues import find_cues, lines_at, places_of
 from cursor_archive.redact.spans import SEPARATOR, Span, without_signals
 
 _DEEPEST = 4
@@ -88,37 +88,39 @@ def unescape(value: str) -> str:
 
 
 def _decoded(source: Reading) -> Reading:
-    """Neighbouring lines stay together, and a separator stands for the lines between."""
     text, reading = source.text, Reading("", source)
-    pieces, origins = StringIO(newline=""), reading._origins
+    pieces = StringIO(newline="")
 
     def add(piece: str, start: int, end: int = 0) -> None:
         if piece:
             reading._starts.append(pieces.tell())
-            origins.extend((start, end))
+            reading._origins.extend((start, end))
             pieces.write(piece)
 
-    def end_run() -> None:
-        if line_end is not None:
-            add(text[position:line_end], position)
-            add(SEPARATOR, line_end - 1, line_end)
-
-    position = 0
-    line_end: int | None = None
+    starts, stops = array("I"), array("I")
     for escape in _escapes(source):
-        start, end = escape.span()
-        if line_end is None or start > line_end:
-            line_start = text.rfind("\n", position, start) + 1
-            if line_end != line_start - 1:
-                end_run()
-                position = line_start
-            line_end = newline if (newline := text.find("\n", start)) >= 0 else len(text)
-        add(text[position:start], position)
-        add(_meaning(escape[0]), start, end)
-        position = end
-    end_run()
+        starts.append(escape.start())
+        stops.append(escape.end())
+    for position, end in _runs_of_lines(text, starts):
+        for index in range(bisect_left(starts, position), bisect_left(starts, end)):
+            start, stop = starts[index], stops[index]
+            add(text[position:start], position)
+            add(_meaning(text[start:stop]), start, stop)
+            position = stop
+        add(text[position:end], position)
+        add(SEPARATOR, end - 1, end)
     reading.text = pieces.getvalue()
     return reading
+
+
+def _runs_of_lines(text: str, places: Iterable[int]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for start, end in lines_at(text, places):
+        if runs and start == runs[-1][1] + 1:
+            runs[-1][1] = end
+        else:
+            runs.append([start, end])
+    return runs
 
 
 def _escapes(reading: Reading) -> Iterator[re.Match[str]]:

@@ -11,7 +11,7 @@ import msgspec
 import xxhash
 
 from cursor_archive.archive.page_file import read_body
-from cursor_archive.cache import cache_folder, code_digest, read_checked, write_checked
+from cursor_archive.cache import cache_folder, code_digest, forget_all_but, read_checked, write_checked
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.site.html.body import render_body
 from cursor_archive.site.html.facts import Facts
@@ -44,10 +44,7 @@ class Bodies:
         missing = [page for page in pages if page not in facts]
         facts.update(zip(missing, map_in_processes(self._render_for_facts, missing), strict=True))
         self._prepared.update(entries)
-        # What was removed or scrubbed from the archive must not live on here.
-        for stale in set(self.folder.glob("*")) - set(entries.values()):
-            with suppress(OSError):
-                stale.unlink()
+        forget_all_but(self.folder, entries.values())
         return facts
 
     def html(self, page: Path) -> str:

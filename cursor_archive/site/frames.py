@@ -1,12 +1,11 @@
 """Keeps each session page, less its body, so that a rebuild runs no template for an unchanged one."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 import xxhash
 
-from cursor_archive.cache import code_digest, read_checked, write_checked
+from cursor_archive.cache import code_digest, forget_all_but, read_checked, write_checked
 from cursor_archive.site.records import Record
 from cursor_archive.site.views.view import View
 
@@ -36,10 +35,7 @@ class Frames:
             write_checked(self._file(view), frame.encode(errors="xmlcharrefreplace"))
 
     def forget_unused(self) -> None:
-        """What was removed or scrubbed from the archive must not live on here."""
-        for stale in set(self.folder.glob("*")) - self._used:
-            with suppress(OSError):
-                stale.unlink()
+        forget_all_but(self.folder, self._used)
 
     def _file(self, view: View) -> Path:
         shown = (view.route, view.title, view.outline, _described(list(view.values.items())))

@@ -37,9 +37,9 @@ def finish_content(root: Element, fences: list[Fence]) -> None:
 
 def _within(element: Element, place: _Place) -> _Place:
     if element.tag == "details":
-        return _Place(True, place.in_link, place.literal)
+        return _Place(folded=True, in_link=place.in_link, literal=place.literal)
     if element.tag in _NOT_LINKED_IN:
-        return _Place(place.folded, place.in_link or element.tag == "a", True)
+        return _Place(folded=place.folded, in_link=place.in_link or element.tag == "a", literal=True)
     return place
 
 
