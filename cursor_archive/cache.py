@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,9 @@ import xxhash
 
 _VARIABLE = "CURSOR_ARCHIVE_CACHE"
 _CHECKSUM_BYTES = 8
+_ARCHIVES_CACHED = 8
+_UNUSED_SECONDS = 30 * 24 * 3600
+_MADE_FROM_PAGES = ("exports", "html", "frames", "search")
 _PACKAGE = Path(__file__).parent
 _LIBRARIES_THAT_SHAPE_OUTPUT = (
     "jinja2",
@@ -36,6 +40,28 @@ def cache_folder(name: str) -> Path:
         os.environ[_VARIABLE] = tempfile.mkdtemp(prefix="cursor-archive-cache-")
         atexit.register(shutil.rmtree, os.environ[_VARIABLE], ignore_errors=True)
         return _made(Path(os.environ[_VARIABLE]), name)
+
+
+def archive_cache(archive: Path, name: str) -> Path:
+    """A folder for what is made from one archive. Those of archives not used lately make room for it."""
+    folder = cache_folder(f"{name}/{_name_of(archive)}")
+    with suppress(OSError):
+        os.utime(folder)
+        used = sorted(((path.stat().st_mtime, path) for path in folder.parent.iterdir()), reverse=True)
+        for rank, (last_use, other) in enumerate(used):
+            if rank >= _ARCHIVES_CACHED or time.time() - last_use > _UNUSED_SECONDS:
+                shutil.rmtree(other, ignore_errors=True)
+    return folder
+
+
+def forget_archive(archive: Path) -> None:
+    """What was removed or scrubbed from the archive must not live on in a cache."""
+    for name in _MADE_FROM_PAGES:
+        shutil.rmtree(cache_folder(name) / _name_of(archive), ignore_errors=True)
+
+
+def _name_of(archive: Path) -> str:
+    return xxhash.xxh3_64_hexdigest(os.fsencode(archive.resolve()))
 
 
 def _made(root: Path, name: str) -> Path:
@@ -64,7 +90,6 @@ def read_checked(file: Path) -> bytes | None:
 
 
 def forget_all_but(folder: Path, kept: Iterable[Path]) -> None:
-    """What was removed or scrubbed from the archive must not live on in a cache."""
     for stale in set(folder.glob("*")).difference(kept):
         with suppress(OSError):
             stale.unlink()

@@ -96,5 +96,15 @@ def _comparable(place: str) -> str:
     return git.normalise_remote(os.path.expanduser(place)).casefold()  # noqa: PTH111
 
 
+def placement_of_page(meta: Mapping[str, object]) -> Placement:
+    """A page knows its project's name, and a hash of its remote or folder."""
+    if not meta.get("project"):
+        return Placement(None, frozenset({NO_PROJECT}))
+    project = Project(name=str(meta["project"]), id=str(meta.get("project_id", "")))
+    return Placement(project, frozenset({project.name.casefold()}))
+
+
 def matches(placement: Placement, wanted: tuple[str, ...]) -> bool:
-    return any(name.casefold() in placement.names or _comparable(name) in placement.names for name in wanted)
+    spellings = {spelling for name in wanted for spelling in (name.casefold(), _comparable(name))}
+    hashes = {short_hash(spelling, 6) for spelling in spellings}
+    return bool(spellings & placement.names or (placement.project and placement.project.id in hashes))

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cursor_archive.errors import ConfigError
+from cursor_archive import git
+from cursor_archive.configs import config_of_archive, note_config, options_in
 from cursor_archive.options import Options, parse_options
-from cursor_archive.site.config_file import PLUGIN, find_config, plugin_block
+from cursor_archive.personal import make_private, personal_archive
+from cursor_archive.site.config_file import find_config
 
 OUTPUT_FOLDER = "cursor-archive-out"
 _ADDING_UP = ("exclude_projects", "exclude_ids")
@@ -20,44 +22,68 @@ class Settings:
     options: Options
     output: Path
     """Where everything goes that has no other place."""
-    site_config: Path | None = None
-    """The config file, if the site that it describes is this archive and nothing else."""
+    typed: tuple[str, ...]
+    """The ids and projects that flags name."""
+    config: Path | None = None
+    """The config file, if it names this archive."""
 
-    def prepare_output(self, *used: Path) -> None:
-        """Make the output folder, if it is used, so that git passes over it."""
-        if not self.output.exists() and any(path.resolve().is_relative_to(self.output) for path in used):
+    @property
+    def site_config(self) -> Path | None:
+        """The config file, if the site that it describes is this archive and nothing else."""
+        return self.config if self.options.site_folder == "." else None
+
+    @property
+    def old_archive(self) -> Path | None:
+        """Where version 0.1 kept the archive that is now the personal one, if it is still there."""
+        old = self.output / "archive"
+        is_there = Path(self.options.archive) == personal_archive() != old.resolve() and old.is_dir()
+        # Files that came with a clone are somebody else's.
+        return old if is_there and not git.has_tracked_files(old) else None
+
+    def prepare(self, *outputs: Path) -> None:
+        """Call it before anything is written into the archive, or into those folders."""
+        archive = Path(self.options.archive)
+        if archive == personal_archive():
+            make_private(archive)
+        if self.config:
+            note_config(self.config, archive)
+        if not self.output.exists() and any(path.is_relative_to(self.output) for path in (archive, *outputs)):
             self.output.mkdir(parents=True, exist_ok=True)
             (self.output / ".gitignore").write_text("*\n", encoding="utf-8")
 
 
-def load_settings(config: Path | None, flags: Mapping[str, object], *, demo: bool = False) -> Settings:
+def load_settings(
+    config: Path | None, flags: Mapping[str, object], *, demo: bool = False, near: Path | None = None
+) -> Settings:
+    """`near` is a place in the archive, for a command that is given pages in place of an archive."""
     given = {name: value for name, value in flags.items() if value not in (None, ())}
-    config = None if demo else config.resolve() if config else find_config(Path.cwd())
-    block = plugin_block(config) if config else None
-    if config and block is None:
-        raise ConfigError(f"{config} does not list {PLUGIN} under plugins")
-    if not config or block is None or block.get("demo") is True:
-        # A config that shows the demo describes no archive of anyone's sessions.
-        return _without_config(given, "demo-archive" if demo else "archive")
-    try:
-        options = parse_options(block, config.parent)
-    except ConfigError as error:
-        raise ConfigError(f"{config}: {error}") from None
     from_flags = parse_options(given)
+    typed = (
+        *from_flags.ids,
+        *from_flags.exclude_ids,
+        *(from_flags.projects or ()),
+        *from_flags.exclude_projects,
+    )
+    config = None if demo else config.resolve() if config else _config_for(near or given.get("archive"))
+    options = options_in(config) if config else None
+    if not config or not options:
+        output = Path(OUTPUT_FOLDER).resolve()
+        archive = output / "demo-archive" if demo else personal_archive()
+        return Settings(parse_options({"archive": str(archive), **given}), output, typed)
     overrides = {name: getattr(from_flags, name) for name in given}
     overrides |= {name: getattr(options, name) + getattr(from_flags, name) for name in _ADDING_UP}
-    describes_site = (
-        options.site_folder == "." and overrides.get("archive", options.archive) == options.archive
-    )
+    is_its_archive = overrides.get("archive", options.archive) == options.archive
     return Settings(
-        replace(options, **overrides), config.parent / OUTPUT_FOLDER, config if describes_site else None
+        replace(options, **overrides),
+        config.parent / OUTPUT_FOLDER,
+        typed,
+        config if is_its_archive else None,
     )
 
 
-def _without_config(given: Mapping[str, object], archive_name: str) -> Settings:
-    output = Path(OUTPUT_FOLDER).resolve()
-    options = parse_options({"archive": str(output / archive_name), **given})
-    if options.projects is None and not output.exists() and Path(options.archive).is_relative_to(output):
-        # Git will ignore the folder once it is made, so a dry run must not apply the limit for tracked ones.
-        options = replace(options, projects="all")
-    return Settings(options, output)
+def _config_for(archive: object) -> Path | None:
+    """An archive's own config applies wherever the command is run from."""
+    nearest = find_config(Path.cwd())
+    if archive:
+        return config_of_archive(Path(str(archive)).expanduser(), nearest) or nearest
+    return nearest or config_of_archive(personal_archive(), None)

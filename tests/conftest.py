@@ -18,6 +18,15 @@ def _cache_of_this_run(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path_factory, monkeypatch):
+    """Where the personal archive is, in place of the real one."""
+    folder = tmp_path_factory.mktemp("data")
+    for name in ("XDG_DATA_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    return folder / "cursor-archive"
+
+
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """An empty home folder, so that discovery and git see nothing of the real one."""

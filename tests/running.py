@@ -103,6 +103,14 @@ class Page:
         self.edit("format: 1\n", f"format: 1\n{lines}\n")
 
 
+def everything_in(folder):
+    """The names and the text of all files, with a site's search index unpacked, in lower case."""
+    files = ((str(path), data) for path, data in files_in(folder).items() if "data" not in path.parts)
+    return "\n".join(
+        [index_text(folder), *(name + data.decode(errors="replace") for name, data in files)]
+    ).lower()
+
+
 def index_text(site):
     """All that a site's search index holds, unpacked."""
     scripts = (file.read_bytes() for file in sorted(site.rglob("session-search/data/*")))

@@ -1,9 +1,11 @@
 """The figures of the real samples."""
 
 import re
+import shutil
 
 import pytest
 
+from tests.archive.formatters import FORMATTERS, format_pages
 from tests.browser import dead_links
 from tests.running import Archive, cli
 
@@ -71,3 +73,10 @@ def test_nobody_is_named_and_the_site_is_whole(real):
     cli("check", real.path)
     real.build()
     assert dead_links(real.site) == []
+
+
+@pytest.mark.parametrize("formatter", FORMATTERS)
+def test_no_formatter_holds_a_real_session(tmp_path, samples, real, formatter):
+    archive = Archive(shutil.copytree(real.path, tmp_path / "archive"))
+    format_pages(archive.path, formatter)
+    assert archive.export(samples / "cursor", samples / "roo", "--strict")["unchanged"] == 44

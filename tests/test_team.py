@@ -11,7 +11,7 @@ from cursor_archive.sources.editors import application_folders
 from tests.browser import dead_links
 from tests.repositories import git, repository
 from tests.running import Archive, cli, files_in, process
-from tests.stores import Store, user
+from tests.stores import Store, reply, user
 
 CHECKOUT = Path(__file__).parent.parent
 
@@ -97,3 +97,31 @@ def test_the_hook_stops_a_commit(shop, store):
     git(shop, "commit", "-m", "Clean")
     Archive(shop / "sessions").only().edit("\nHi\n", "\nDB_PASSWORD=sunflower\n")
     assert ": password" in git(shop, "commit", "-am", "Leaky", status=1)
+
+
+@pytest.mark.parametrize("mend", [("scrub",), ("remove", "s")])
+def test_check_covers_what_is_staged(shop, store, mend):
+    cli("init")
+    cli("export", store.chat("s", user("Hi"), reply("Ho"), folder=shop).folder)
+    Archive(shop / "sessions").only().edit("\nHo\n", "\nDB_PASSWORD=sunflower\n")
+    git(shop, "add", ".")
+    cli(*mend)
+    said = cli("check", status=1).output
+    assert ": password (staged)" in said
+    assert "git add" in said
+    git(shop, "add", ".")
+    cli("check")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a shell")
+def test_the_hook_checks_the_index_that_is_committed(shop, store):
+    cli("init")
+    cli("export", store.chat("s", user("Hi"), reply("Ho"), folder=shop).folder)
+    (shop / ".git/hooks/pre-commit").write_text("#!/bin/sh\nexec cursor-archive check\n")
+    (shop / ".git/hooks/pre-commit").chmod(0o755)
+    Archive(shop / "sessions").only().edit("\nHo\n", "\nDB_PASSWORD=sunflower\n")
+    git(shop, "add", ".")
+    cli("scrub")
+    assert "(staged)" in git(shop, "commit", "-m", "Leaky", status=1)
+    git(shop, "commit", "-am", "Mended")
+    assert "sunflower" not in git(shop, "show")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cursor_archive.archive.frontmatter import Meta
 from cursor_archive.archive.names import key_in_name
-from cursor_archive.archive.page_file import PageFile, page_at
+from cursor_archive.archive.page_file import PageFile, page_at, read_text
 
 __all__ = ["ArchivedSession", "PageFile", "published_sessions"]
 
@@ -55,10 +55,21 @@ def removed_keys(root: Path) -> set[str]:
     return {path.name for path in (root / REMOVED_FOLDER).glob("*")}
 
 
-def with_descendants(keys: Iterable[str], parents: Mapping[str, str | None]) -> set[str]:
+def removed_parents(root: Path) -> dict[str, str | None]:
+    """The mark of a subtask holds its parent's key."""
+    marks = filter(Path.is_file, (root / REMOVED_FOLDER).glob("*"))
+    return {mark.name: read_text(mark).strip() or None for mark in marks}
+
+
+def children_of(parents: Mapping[str, str | None]) -> dict[str | None, list[str]]:
     children = defaultdict(list)
     for key, parent in parents.items():
         children[parent].append(key)
+    return children
+
+
+def with_descendants(keys: Iterable[str], parents: Mapping[str, str | None]) -> set[str]:
+    children = children_of(parents)
     found = set(keys)
     waiting = list(found)
     while waiting:
@@ -72,11 +83,12 @@ def parents_of(pages: Iterable[PageFile]) -> dict[str, str | None]:
     return {page.key: page.parent_key for page in pages if page.parent_key}
 
 
-def published_sessions(root: Path, revisions: bool = False) -> list[ArchivedSession]:
+def published_sessions(
+    pages: list[PageFile], removed: Iterable[str], *, revisions: bool
+) -> list[ArchivedSession]:
     """What a site may show: no draft, no removed session, and no descendant of either."""
-    pages = page_files(root)
     drafts = {page.key for page in pages if page.is_draft and not page.revision}
-    hidden = with_descendants(drafts | removed_keys(root), parents_of(pages))
+    hidden = with_descendants(drafts.union(removed), parents_of(pages))
     draft_revisions = {(page.key, page.revision) for page in pages if page.is_draft}
     groups: dict[tuple[str, str | None], dict[int, PageFile]] = defaultdict(dict)
     for page in pages:

@@ -7,11 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from filelock import FileLock
-
-from cursor_archive.archive.names import short_hash
-from cursor_archive.cache import cache_folder
 from cursor_archive.errors import ArchiveError
+from cursor_archive.locking import locked
 
 _UNFINISHED = ".cursor-archive-tmp"
 
@@ -24,8 +21,7 @@ def exclusive(root: Path) -> Iterator[None]:
     """Wait for any other writer of this archive, and clear up after one that was killed."""
     if root.exists() and not root.is_dir():
         raise ArchiveError(f"the archive {root} is a file, not a folder")
-    # The lock is outside the archive, where git and file watchers do not see it.
-    with FileLock(cache_folder("locks") / short_hash(str(root.resolve()), 16)):
+    with locked(root):
         for leftover in root.rglob(f".*{_UNFINISHED}"):
             leftover.unlink(missing_ok=True)
         yield

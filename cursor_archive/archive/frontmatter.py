@@ -10,6 +10,17 @@ FORMAT = 1
 
 Meta: TypeAlias = dict[str, Any]
 
+BOOKKEEPING_KEYS = tuple(
+    "revision named project_id title_hash key origin body_hash entries blocks shelved".split()
+)
+OUR_KEYS = (
+    *"""format id source title project author created updated models mode branch prompts tool_calls
+    failed_calls lines_added lines_removed files_changed files_read tokens_in tokens_out cache_reads
+    cache_writes cost_usd parent part superseded""".split(),
+    *BOOKKEEPING_KEYS,
+)
+"""In the order in which they are written."""
+
 _BLOCK = re.compile(r"---[ \t]*\n(.*?\n)---[ \t]*(?:\n\n?|\Z)", re.DOTALL)
 _NO_FOLDING = 2**30
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)

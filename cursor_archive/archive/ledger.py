@@ -1,81 +1,103 @@
-"""A page's record of which entries it holds, since its text cannot tell a rewind from a changed option."""
+"""A page's record of its blocks, in the keys `entries` and `blocks` of its front-matter.
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+`entries` names each entry. `blocks` has a word for each block, such as `12.340.a1b2c`: its lines, its
+letters and their checksum. A frame's word begins with its kind, and that of an edited block ends in `!`.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from itertools import groupby
 
-from cursor_archive.archive.names import short_hash
-from cursor_archive.model import Entry, Prompt, Reply, Thinking, ToolCall, is_omitted
+from cursor_archive.archive.letters import Print, letters
+from cursor_archive.pages.blocks import FRAMES, PROMPTS, Block, Kind
 
-
-class Mark(StrEnum):
-    PROMPT = "p"
-    BRIEF = "b"
-    GIST = "g"
-    """No entry: a few bits of a prompt's text, by which another origin's copy of it is known."""
-    MESSAGE = "m"
-    THOUGHT = "t"
-    CALL_WITH_RESULT = "r"
-    CALL = "c"
-    OTHER = "e"
+_ENTRY = re.compile(r"([pbmtrce])([0-9a-f]{8})(?: g([0-9a-f]{3}))?")
+_WORD = re.compile(r"([OUTAZ]?)(\d{1,9})(?:\.(\d{1,10})\.([0-9a-f]{1,5}))?(!?)")
+_NOTHING = Print.of(b"")
 
 
-_HOLLOW = (Mark.CALL, Mark.OTHER)
+@dataclass(slots=True)
+class Slot:
+    """A block as the ledger has it, and where it was found."""
 
-
-@dataclass(frozen=True, slots=True)
-class Ledger:
-    origin: str
-    marks: dict[str, str]
-    """By the hash of the entry's id."""
-    gists: Counter[str]
+    block: Block
+    """Without its text."""
+    lines: int = 0
+    print: Print = _NOTHING
+    start: int = 0
+    end: int = 0
 
     @classmethod
-    def parse(cls, origin: str, lines: Iterable[str]) -> "Ledger":
-        words = [word for line in lines for word in line.split()]
-        marks = {word[1:]: word[0] for word in words if word[0] != Mark.GIST}
-        return cls(origin, marks, Counter(word for word in words if word[0] == Mark.GIST))
-
-    def has_more_than(self, other: "Ledger") -> bool:
-        """It holds an entry, or an entry's content, that the other lacks."""
-        return any(
-            name not in other.marks or (mark not in _HOLLOW and other.marks[name] in _HOLLOW)
-            for name, mark in self.marks.items()
-        )
-
-    def outnumbers(self, other: "Ledger") -> bool:
-        """The comparison for two origins, whose ids are unrelated and who divide prose differently."""
-        counts = zip(self._counts(), other._counts(), strict=True)
-        return bool(self.gists - other.gists) or any(mine > theirs for mine, theirs in counts)
-
-    def _counts(self) -> tuple[int, ...]:
-        marks = "".join(self.marks.values()).replace(Mark.BRIEF, Mark.PROMPT)
-        results = marks.count(Mark.CALL_WITH_RESULT)
-        answered_prompts = sum(Mark.MESSAGE in turn for turn in marks.split(Mark.PROMPT))
-        return Mark.THOUGHT in marks, answered_prompts, results + marks.count(Mark.CALL), results
+    def of(cls, block: Block, text: str) -> "Slot":
+        return cls(block, text.count("\n") + bool(text), Print.of(letters(text)))
 
 
-def ledger_line(entries: Iterable[Entry]) -> str:
-    return " ".join(word for entry in entries if not is_omitted(entry) for word in _words(entry))
+def entries_line(blocks: Iterable[Block]) -> str:
+    listed = (block for block in blocks if block.kind.islower())
+    return " ".join(block.kind + block.name[:8] + (block.gist and f" g{block.gist}") for block in listed)
 
 
-def _words(entry: Entry) -> Iterator[str]:
-    yield _mark(entry) + short_hash(entry.id)
-    if isinstance(entry, Prompt):
-        yield Mark.GIST + short_hash("".join(filter(str.isalnum, entry.text[:2000])), 3)
-        if entry.injections:
-            yield Mark.OTHER + short_hash(f"{entry.id} injections")
+def blocks_line(slots: Iterable[Slot]) -> str:
+    return " ".join(map(_word, slots))
 
 
-def _mark(entry: Entry) -> Mark:
-    match entry:
-        case Prompt():
-            return Mark.PROMPT if entry.typed else Mark.BRIEF
-        case Reply():
-            return Mark.MESSAGE
-        case Thinking() if entry.text:
-            return Mark.THOUGHT
-        case ToolCall():
-            return Mark.CALL_WITH_RESULT if entry.has_result else Mark.CALL
-    return Mark.OTHER
+def _word(slot: Slot) -> str:
+    kind = "" if slot.block.kind.islower() else slot.block.kind
+    its_print = f".{slot.print.size}.{slot.print.check:x}" if slot.print.size else ""
+    return f"{kind}{slot.lines}{its_print}{'!' * slot.block.edited}"
+
+
+def recorded_slots(meta: Mapping[str, object], turn: str) -> list[Slot] | None:
+    """None if the page has no such record, or one that does not fit its entries.
+
+    `turn` names the last prompt of the parts before.
+    """
+    words = [_WORD.fullmatch(word) for word in str(meta.get("blocks", "?")).split()]
+    entries = list(_entries(meta))
+    if not all(words) or sum(not word[1] for word in words if word) != len(entries):
+        return None
+    slots, listed = [], iter(entries)
+    for word in filter(None, words):
+        block = Block(Kind(word[1]), "", "") if word[1] else next(listed)
+        block.edited = bool(word[5])
+        slots.append(Slot(block, int(word[2]), Print(int(word[3] or 0), int(word[4] or "0", 16))))
+    return _with_frames_named(slots, turn)
+
+
+def guessed_slots(meta: Mapping[str, object], turn: str, in_store: Mapping[str, Block]) -> list[Slot]:
+    """For a page without `blocks`: every block that it may have, as the store would render it."""
+    blocks: list[Block] = []
+    for are_prompts, entries in groupby(_entries(meta), lambda entry: entry.kind in PROMPTS):
+        if are_prompts:
+            for prompt in entries:
+                blocks += [_empty(Kind.PROMPT_HEADER), prompt, _empty(Kind.PROMPT_TIME)]
+        else:
+            blocks += [_empty(Kind.ANSWER_HEADER), *entries, _empty(Kind.ANSWER_TIME)]
+    slots = _with_frames_named(list(map(Slot, blocks)), turn)
+    return [
+        Slot.of(slot.block, in_store[slot.block.name].text) if slot.block.name in in_store else slot
+        for slot in slots
+    ]
+
+
+def _empty(kind: Kind) -> Block:
+    return Block(kind, "", "")
+
+
+def _entries(meta: Mapping[str, object]) -> Iterator[Block]:
+    for kind, name, gist in _ENTRY.findall(" ".join(str(meta.get("entries", "")).split())):
+        yield Block(Kind(kind), name, "", gist)
+
+
+def _with_frames_named(slots: list[Slot], turn: str) -> list[Slot]:
+    header = None
+    for block in (slot.block for slot in slots):
+        if block.kind in PROMPTS:
+            turn = block.name
+            if header:
+                header.name = header.kind + turn
+        header = block if block.kind is Kind.PROMPT_HEADER else None
+        if block.kind in FRAMES:
+            block.name = block.kind + turn
+    return slots

@@ -45,6 +45,10 @@ def key_in_name(name: str) -> str | None:
     return match[1] if match else None
 
 
+def is_revision(path: Path) -> bool:
+    return ".r" in (suffixes[0] if (suffixes := _SUFFIXES.search(path.name)) else "")
+
+
 def sibling(page: Path, *, part: int = 1, revision: str | None = None) -> Path:
     """Another file of the session that `page` belongs to."""
     marks = (f".r{revision}" if revision else "") + (f".p{part}" if part > 1 else "")

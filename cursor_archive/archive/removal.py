@@ -1,45 +1,69 @@
 """Unpublishes a session for good."""
 
 import re
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from cursor_archive.archive.catalog import (
     REMOVED_FOLDER,
+    PageFile,
+    children_of,
     page_files,
     parents_of,
-    removed_keys,
+    removed_parents,
     with_descendants,
 )
 from cursor_archive.archive.disk import exclusive, write_files
 from cursor_archive.archive.names import images_folder
-from cursor_archive.errors import ArchiveError
-from cursor_archive.model import session_key
+from cursor_archive.archive.page_file import read_body
+from cursor_archive.archive.rewriting import rewritten
+from cursor_archive.archive.subtasks import HiddenSubtasks, children_named_in
+from cursor_archive.cache import forget_archive
+from cursor_archive.ids import required_keys
 
 _OUR_IMAGE = re.compile(r"[0-9a-f]{12}\.\w+")
 
 
 def remove_session(root: Path, wanted: str) -> list[Path]:
-    """Delete the pages of the session with that id or key and of its descendants, and return them."""
+    """Delete the pages of the session with that ID and of its descendants, and return them."""
     with exclusive(root):
-        pages = page_files(root)
-        keys = {page.key for page in pages if wanted in (page.key, str(page.meta["id"]))}
-        keys |= removed_keys(root) & {wanted, session_key("cursor", wanted), session_key("roo", wanted)}
-        if not keys:
-            raise ArchiveError(
-                f"no session in {root} has the id or key '{wanted}'; "
-                "to keep one out before it is exported, list it under exclude_ids"
-            )
-        keys = with_descendants(keys, parents_of(pages))
+        pages, parents = page_files(root), removed_parents(root)
+        ids = dict.fromkeys(parents, "") | {page.key: str(page.meta["id"]) for page in pages}
+        keys = required_keys(wanted, ids, "to keep one out before it is exported, list it under exclude_ids")
+        parents |= parents_of(pages)
+        keys = with_descendants(keys, parents)
         # The marks come first: from then on no export or build shows the session, even if we are cut short.
-        write_files({root / REMOVED_FOLDER / key: b"" for key in sorted(keys)})
-        doomed = [page.path for page in pages if page.key in keys]
-        for path in doomed:
-            _delete_images(images_folder(path))
-            path.unlink()
-        for folder in {path.parent for path in doomed}:
-            _delete_if_empty(folder)
-        return doomed
+        write_files({root / REMOVED_FOLDER / key: (parents.get(key) or "").encode() for key in sorted(keys)})
+        return clear_away(root, pages, keys, parents)
+
+
+def clear_away(
+    root: Path, pages: list[PageFile], keys: set[str], parents: Mapping[str, str | None]
+) -> list[Path]:
+    """Delete the files of sessions that are marked as removed, and what other pages hold of them."""
+    children = children_of(parents)
+    their_parents = {parents.get(key) for key in keys} - keys
+    for page in (page for page in pages if page.key in their_parents):
+        its_pages = (other for other in pages if other.key == page.key)
+        _take_subtasks_from(page, its_pages, keys, children[page.key])
+    doomed = [page.path for page in pages if page.key in keys]
+    for path in doomed:
+        _delete_images(images_folder(path))
+        path.unlink()
+    for folder in {path.parent for path in doomed} - {root}:
+        _delete_if_empty(folder)
+    forget_archive(root)
+    return doomed
+
+
+def _take_subtasks_from(
+    page: PageFile, session: Iterable[PageFile], keys: set[str], children: list[str]
+) -> None:
+    named = [child for part in session for child in children_named_in(read_body(part.path))]
+    subtasks = HiddenSubtasks.among(named, str(page.meta.get("source")), keys, children)
+    if text := rewritten(page, lambda meta, body: (meta, subtasks.taken_from(body))):
+        write_files({page.path: text})
 
 
 def _delete_images(folder: Path) -> None:

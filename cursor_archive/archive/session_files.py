@@ -1,167 +1,183 @@
-"""One session's files: what is on disk, and the change that brings a new export there."""
+"""One session's files: what is on disk, and the change that brings a merged page there."""
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 
-from cursor_archive.archive.decision import Decision, decide
+import xxhash
+
 from cursor_archive.archive.disk import Later, write_files
-from cursor_archive.archive.frontmatter import FORMAT, Meta, join_page
-from cursor_archive.archive.ledger import Ledger
+from cursor_archive.archive.frontmatter import BOOKKEEPING_KEYS, FORMAT, OUR_KEYS, Meta, join_page
+from cursor_archive.archive.ledger import Slot, blocks_line, entries_line
+from cursor_archive.archive.leftovers import title_hash
+from cursor_archive.archive.letters import Print, letters
 from cursor_archive.archive.names import short_hash, sibling
-from cursor_archive.archive.page_file import PageFile, open_page, read_body
+from cursor_archive.archive.page_file import PageFile, page_at, read_page
+from cursor_archive.archive.stored import EDITED, StoredPage, StoredPart, body_hash
+from cursor_archive.errors import ArchiveError
+from cursor_archive.pages.blocks import Block
 
-BOOKKEEPING_KEYS = ("key", "project_id", "origin", "revision", "named", "title_hash", "body_hash", "entries")
-OUR_KEYS = frozenset(BOOKKEEPING_KEYS).union(
-    """format id source title project author created updated models mode branch prompts tool_calls
-    failed_calls lines_added lines_removed files_changed files_read tokens_in tokens_out cache_reads
-    cache_writes cost_usd parent part superseded""".split()
-)
-
-
-def body_hash(body: str | bytes) -> str:
-    return sha256(body.encode(errors="replace") if isinstance(body, str) else body).hexdigest()[:16]
-
-
-def title_hash(meta: Meta) -> str:
-    return short_hash(str(meta.get("title")))
+Scrub = Callable[[Meta, str], tuple[Meta, str]]
+"""Redacts a page's front-matter and body, and leaves the body's lines where they are."""
 
 
 @dataclass(frozen=True, slots=True)
 class NewPart:
     body: Later
-    body_hash: str
-    entries: str
-    """Its line of the ledger."""
+    bookkeeping: Meta
+    letters_hash: int
 
     @classmethod
-    def of(cls, body: bytes, entries: str, *, packed: bool) -> "NewPart":
+    def of(cls, blocks: Sequence[Block], body: bytes, *, packed: bool) -> "NewPart":
+        slots, digest = [], xxhash.xxh3_64()
+        for block in blocks:
+            digest.update(its_letters := letters(text := block.text))
+            slots.append(Slot(block, text.count("\n") + bool(text), Print.of(its_letters)))
+        bookkeeping = {
+            "body_hash": EDITED if any(block.edited for block in blocks) else body_hash(body),
+            "entries": entries_line(blocks),
+            "blocks": blocks_line(slots),
+        }
         later = partial(zlib.decompress, zlib.compress(body, 1)) if packed else partial(bytes, body)
-        return cls(later, body_hash(body), entries)
+        return cls(later, bookkeeping, digest.intdigest())
 
 
 @dataclass(slots=True)
 class Change:
-    decision: Decision
     writes: dict[Path, bytes | Later] = field(default_factory=dict)
     deletions: list[Path] = field(default_factory=list)
-    obstacle: str | None = None
-    """Why the session is held, and the way out."""
-
-    def apply(self) -> None:
-        write_files(self.writes)
-        for path in self.deletions:
-            path.unlink(missing_ok=True)
 
 
 @dataclass(slots=True)
 class SessionFiles:
     root: Path
     key: str
-    pages: list[tuple[PageFile, str]]
-    """The current parts in order, each with the hash that its body really has."""
+    pages: list[PageFile]
+    """The current parts, in order."""
+    revisions: dict[str, list[PageFile]]
+    _times: dict[Path, int]
 
     @classmethod
     def read(cls, root: Path, key: str, paths: Sequence[Path]) -> "SessionFiles":
-        found = filter(None, (open_page(root, path) for path in paths))
-        pages = [(page, body_hash(body)) for page, body in found if not page.revision]
-        return cls(root, key, sorted(pages, key=lambda opened: opened[0].part))
+        times = _times_of(paths)
+        found = sorted(filter(None, (page_at(root, path) for path in paths)), key=lambda page: page.part)
+        revisions = defaultdict(list)
+        for page in found:
+            revisions[page.revision or ""].append(page)
+        return cls(root, key, revisions.pop("", []), dict(revisions), times)
 
     @property
     def first_path(self) -> Path | None:
         if not self.pages:
             return None
-        page = self.pages[0][0]
+        page = self.pages[0]
         return page.path if page.part == 1 else sibling(page.path)
 
     @property
     def meta(self) -> Meta:
-        return self.pages[0][0].meta if self.pages else {}
+        return self.pages[0].meta if self.pages else {}
 
-    def change_to(
-        self, first_path: Path, facts: Meta, origin: str, parts: Sequence[NewPart], *, damaged: bool = False
-    ) -> Change:
-        old = {page.part: page for page, _ in self.pages}
-        paths = [old[n].path if n in old else sibling(first_path, part=n) for n in range(1, len(parts) + 1)]
-        obstacle = self._obstacle(paths)
-        decision = decide(
-            Ledger.parse(
-                str(self.meta.get("origin", origin)),
-                (str(page.meta.get("entries", "")) for page, _ in self.pages),
-            ),
-            Ledger.parse(origin, (part.entries for part in parts)),
-            edited=obstacle is not None,
-            damaged=damaged,
-        )
-        change = Change(decision, obstacle=obstacle)
-        if decision in (Decision.HOLD, Decision.KEEP):
-            return change
-        if decision is Decision.SUPERSEDE:
-            change.writes.update(self._as_revision(first_path))
-        # Last part first: cut short, that leaves an entry on two pages rather than on none.
-        for number in range(len(parts), 0, -1):
-            part = parts[number - 1]
-            old_meta = old[number].meta if number in old else {}
-            # It holds the body's hash.
-            meta = self._meta(number, facts, origin, part, old_meta)
-            if meta != old_meta:
-                change.writes[paths[number - 1]] = partial(_page, meta, part.body)
-        change.deletions = [page.path for page, _ in self.pages if page.part > len(parts)]
-        return change
-
-    def _meta(self, number: int, facts: Meta, origin: str, part: NewPart, old: Meta) -> Meta:
-        if number == 1:
-            meta = {**facts, "title_hash": title_hash(facts)}
-            if "title" in old and old.get("title_hash", title_hash(old)) != title_hash(old):
-                # A title that a person rewrote stays theirs, even when the chat is renamed.
-                meta.update(title=old["title"], title_hash=old["title_hash"])
-            if any(page.is_draft for page, _ in self.pages[1:]):
-                # The part that carries the flag could cease to exist.
-                meta["draft"] = True
-        else:
-            meta = {"format": FORMAT, "id": facts["id"], "source": facts["source"], "part": number}
-        meta.update(key=self.key, origin=origin, body_hash=part.body_hash, entries=part.entries)
-        meta = {**{name: value for name, value in old.items() if name not in OUR_KEYS}, **meta}
-        # The export's facts, then what people added, then the bookkeeping that nobody reads.
-        return dict(
-            sorted(meta.items(), key=lambda item: (item[0] in BOOKKEEPING_KEYS, item[0] not in OUR_KEYS))
-        )
-
-    def _obstacle(self, paths: Sequence[Path]) -> str | None:
+    def fault(self) -> str | None:
+        """Why the pages cannot be merged with anything, and the way out."""
         seen: dict[int, PageFile] = {}
-        for page, real_hash in self.pages:
-            if str(page.meta.get("body_hash")) != real_hash:
-                return (
-                    f"{page.relative} was edited by hand; to take the new version, delete it and export again"
-                )
+        for page in self.pages:
             if (twin := seen.setdefault(page.part, page)) is not page:
                 return f"{twin.relative} and {page.relative} are the same page; delete one and export again"
-        for path in set(paths) - {page.path for page, _ in self.pages}:
+            if "entries" not in page.meta:
+                return f"{page.relative} has lost the key `entries` of its front-matter; restore it from git"
+        return None
+
+    def file_in_the_way(self, change: Change) -> str | None:
+        ours = {page.path for pages in (self.pages, *self.revisions.values()) for page in pages}
+        for path in change.writes.keys() - ours:
             # An empty file is what a power cut can leave of a new page.
             if os.path.lexists(path) and not (path.is_file() and path.lstat().st_size == 0):
                 name = path.relative_to(self.root).as_posix()
                 return f"{name} is in the way and is not a session page; move it and export again"
         return None
 
-    def _as_revision(self, first_path: Path) -> dict[Path, Later]:
-        # Named after its content, so that a rerun after a crash writes the same revision, not a second one.
-        revision = short_hash(
-            "".join(f"{page.meta['body_hash']}{page.meta.get('entries')}" for page, _ in self.pages)
-        )
-        copies = {
-            sibling(first_path, part=page.part, revision=revision): partial(_revision_of, page, revision)
-            for page, _ in self.pages
+    def change_to(
+        self, first_path: Path, facts: Meta, parts: Sequence[NewPart], stored: StoredPage | None
+    ) -> Change:
+        old = {part.page.part: part for part in stored.parts} if stored else {}
+        change = Change(deletions=[page.path for page in self.pages if page.part > len(parts)])
+        # Last part first: cut short, that leaves an entry on two pages rather than on none.
+        for number in range(len(parts), 0, -1):
+            part, before = parts[number - 1], old.get(number)
+            meta = self._meta(number, facts, part, before.page.meta if before else {})
+            if not (before and _says_the_same(before, meta, part)):
+                path = before.page.path if before else sibling(first_path, part=number)
+                change.writes[path] = partial(_page, meta, part.body)
+        return change
+
+    def as_revision(self, stored: StoredPage, scrub: Scrub) -> dict[Path, bytes | Later]:
+        revision = revision_name(stored)
+        there = {page.part for page in self.revisions.get(revision, ())}
+        marks = {"superseded": True, "revision": revision}
+        return {
+            sibling(self.pages[0].path, part=part.page.part, revision=revision): partial(
+                _copy, part, marks, scrub
+            )
+            for part in stored.parts
+            if part.page.part not in there
         }
-        return {path: content for path, content in copies.items() if not os.path.lexists(path)}
+
+    def apply(self, change: Change) -> None:
+        if (change.writes or change.deletions) and _times_of(list(self._times)) != self._times:
+            raise ArchiveError(f"{self.first_path} changed during the export; run it again")
+        write_files(change.writes)
+        for path in change.deletions:
+            path.unlink(missing_ok=True)
+
+    def _meta(self, number: int, facts: Meta, part: NewPart, old: Meta) -> Meta:
+        if number == 1:
+            meta = {**facts, "title_hash": title_hash(facts)}
+            if "title" in old and old.get("title_hash", title_hash(old)) != title_hash(old):
+                # A title that a person rewrote stays theirs, even when the chat is renamed.
+                meta.update(title=old["title"], title_hash=old["title_hash"])
+            if any(page.is_draft for page in self.pages[1:]):
+                # The part that carries the flag could cease to exist.
+                meta["draft"] = True
+        else:
+            meta = {"format": FORMAT, "id": facts["id"], "source": facts["source"], "part": number}
+        meta = meta | {"key": self.key, "origin": facts["origin"]} | part.bookkeeping
+        meta = {name: value for name, value in old.items() if name not in OUR_KEYS} | meta
+        return dict(sorted(meta.items(), key=lambda item: _place_of(item[0])))
+
+
+def revision_name(stored: StoredPage) -> str:
+    """After its content, so that a rerun after a crash writes the same revision, not a second one."""
+    records = ((part.page.meta["entries"], part.page.meta.get("shelved")) for part in stored.parts)
+    return short_hash(repr([*(part.body_hash for part in stored.parts), *records]))
+
+
+def _place_of(key: object) -> float:
+    """The export's facts, then what people added, then the bookkeeping that nobody reads."""
+    return OUR_KEYS.index(key) if key in OUR_KEYS else len(OUR_KEYS) - len(BOOKKEEPING_KEYS) - 0.5
+
+
+def _says_the_same(before: StoredPart, meta: Meta, part: NewPart) -> bool:
+    """A page is not written only to undo a formatter's work, or to give it a record of its blocks."""
+    if before.newly_edited or (before.is_exact and before.body_hash != meta["body_hash"]):
+        return False
+    keys = (meta.keys() | before.page.meta.keys()) - {"body_hash", "blocks"}
+    return before.letters_hash == part.letters_hash and all(
+        meta.get(k) == before.page.meta.get(k) for k in keys
+    )
+
+
+def _times_of(paths: Sequence[Path]) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in paths}
 
 
 def _page(meta: Meta, body: Later) -> bytes:
     return join_page(meta, "").encode() + body()
 
 
-def _revision_of(page: PageFile, revision: str) -> bytes:
-    return join_page({**page.meta, "superseded": True, "revision": revision}, read_body(page.path)).encode()
+def _copy(part: StoredPart, marks: Meta, scrub: Scrub) -> bytes:
+    meta, body = scrub(*read_page(part.page.path))
+    return join_page(part.restamped(meta, body, accepts_edits=True) | marks, body).encode()

@@ -1,17 +1,20 @@
 """The commands that export: build, export and serve."""
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from cursor_archive.cli import flags
-from cursor_archive.cli.terminal import fail, progress_bar, say, say_all, write_json
-from cursor_archive.errors import ArchiveError, SourceError
+from cursor_archive.cli.preparing import mention_old_archive, prepare, require_archive
+from cursor_archive.cli.terminal import counted, fail, progress_bar, say, say_all, warn, write_json
+from cursor_archive.errors import SourceError
 
 if TYPE_CHECKING:
     from cursor_archive.export import ExportReport
+    from cursor_archive.settings import Settings
 
 _open = click.option("--open", "open_it", is_flag=True, help="Open the site in a browser.")
 
@@ -40,9 +43,11 @@ def build(
 ) -> None:
     """Export every session, then build the site.
 
-    With no config, both go into ./cursor-archive-out, which git ignores.
+    With no config, the archive is in your own data folder, and the site goes into ./cursor-archive-out,
+    which git ignores.
     """
     from cursor_archive.settings import load_settings
+    from cursor_archive.site.audience import Audience
     from cursor_archive.site.standalone import build_site, check_site_dir
 
     if given["sources"] and (demo or no_export):
@@ -50,20 +55,28 @@ def build(
     settings = load_settings(config, given, demo=demo)
     archive, site = Path(settings.options.archive), (site or settings.output / "site").resolve()
     check_site_dir(site, settings.options)
-    if no_export and not archive.is_dir():
-        raise ArchiveError(f"there is no archive at {archive}; name one with --archive, or drop --no-export")
-    settings.prepare_output(archive, site)
+    if no_export:
+        require_archive(settings, "name one with --archive, or drop --no-export")
+    prepare(settings, site)
+    taken = None
     if not no_export:
         from cursor_archive.export import export_demo, export_sessions
 
+        export_all = export_demo if demo else partial(export_sessions, typed=settings.typed)
         with progress_bar("Exporting") as progress:
-            report = (export_demo if demo else export_sessions)(settings.options, progress=progress)
+            report = export_all(settings.options, progress=progress)
         _refuse_if_nothing_anywhere(report)
-        say_all(report.lines())
+        say_all(report.summary())
         _exit_if_failed(report, strict)
+        taken = report.taken()
+    else:
+        _check_filters(settings)
     if sys.stderr.isatty():
         say("Building the site", err=True)
-    index = build_site(settings.options, site, settings.site_config)
+    audience = Audience() if demo else Audience.of_folder(site, settings.options, taken)
+    index = build_site(settings.options, site, settings.site_config, audience)
+    if audience.left_out:
+        warn(audience.explanation())
     say(f"Archive: {archive}")
     say(f"Open {index.as_uri()}", colour="green")
     if open_it:
@@ -75,25 +88,34 @@ def build(
 @flags.archive
 @flags.filters
 @flags.author
+@click.option(
+    "--resume",
+    multiple=True,
+    metavar="ID",
+    help="Add new turns to a page that was edited by hand, keeping the edit. Repeatable.",
+)
 @click.option("--dry-run", is_flag=True, help="List what would be written, and write nothing.")
 @flags.strict
 @flags.as_json
 @flags.config
-def export(dry_run: bool, strict: bool, as_json: bool, config: Path | None, **given: object) -> None:
+def export(
+    resume: tuple[str, ...], dry_run: bool, strict: bool, as_json: bool, config: Path | None, **given: object
+) -> None:
     """Bring the archive of Markdown pages up to date with the stores."""
     from cursor_archive.export import export_sessions
     from cursor_archive.settings import load_settings
 
     settings = load_settings(config, given)
-    if not dry_run:
-        settings.prepare_output(Path(settings.options.archive))
+    (mention_old_archive if dry_run else prepare)(settings)
     with progress_bar("Exporting") as progress:
-        report = export_sessions(settings.options, dry_run=dry_run, progress=progress)
+        report = export_sessions(
+            settings.options, dry_run=dry_run, resume=resume, typed=settings.typed, progress=progress
+        )
     _refuse_if_nothing_anywhere(report)
     if as_json:
         write_json(report.as_json())
     else:
-        say_all([*(report.changes() if dry_run else ()), *report.lines(), f"Archive: {report.archive}"])
+        say_all([*(report.changes() if dry_run else ()), *report.summary(), f"Archive: {report.archive}"])
     _exit_if_failed(report, strict)
 
 
@@ -120,7 +142,21 @@ def serve(port: int, open_it: bool, config: Path | None, **given: object) -> Non
         if open_it:
             _open_in_browser(url)
 
-    preview(load_settings(config, given), port, on_ready=announce, say=say)
+    settings = load_settings(config, given)
+    mention_old_archive(settings)
+    preview(settings, port, on_ready=announce, say=say)
+
+
+def _check_filters(settings: "Settings") -> None:
+    """With no export, flags can only name what the archive holds."""
+    from cursor_archive.export.filters import Filters
+    from cursor_archive.export.selection import Selection
+
+    if settings.typed:
+        filters = Filters(Selection.of(settings.options), {}, settings.typed)
+        filters.check({})
+        for warning in filters.warnings:
+            warn(warning)
 
 
 def _refuse_if_nothing_anywhere(report: "ExportReport") -> None:
@@ -132,10 +168,13 @@ def _refuse_if_nothing_anywhere(report: "ExportReport") -> None:
 
 
 def _exit_if_failed(report: "ExportReport", strict: bool) -> None:
+    say_all(report.alerts(), err=True)
+    if unwritten := sum(outcome.unwritable for outcome in report.outcomes):
+        fail(f"{counted(unwritten, 'session')} could not be written", 2)
     if report.failed:
         fail("no session could be read", 1)
     if strict and not report.is_complete:
-        fail("--strict was given, and not everything could be read", 1)
+        fail("--strict was given, and not everything has reached the archive", 1)
 
 
 def _open_in_browser(url: str) -> None:

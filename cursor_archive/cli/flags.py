@@ -17,7 +17,7 @@ sources = click.argument("sources", nargs=-1, type=click.Path(), metavar="[SOURC
 config = click.option(
     "--config",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The mkdocs.yml to take options from. By default, the nearest in this repository.",
+    help="The mkdocs.yml to take options from. By default, the one that names the archive, else the nearest.",
 )
 archive = click.option(
     "--archive", type=click.Path(file_okay=False), metavar="DIR", help="The folder of pages."
@@ -26,7 +26,7 @@ author = click.option(
     "--author", metavar="NAME", help="The author of new pages. By default, git's user.name."
 )
 strict = click.option(
-    "--strict", is_flag=True, help="Exit with 1 if any session or message could not be read."
+    "--strict", is_flag=True, help="Exit with 1 if anything could not be read, or a page is held."
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from cursor_archive.cli import flags
+from cursor_archive.cli.preparing import mention_old_archive, prepare, require_archive
 from cursor_archive.cli.terminal import counted, fail, say, say_all
-from cursor_archive.errors import ArchiveError
 
 if TYPE_CHECKING:
     from cursor_archive.options import Options
 
-_HISTORY = (
-    "Git history keeps what was committed before, and a published site what it had until it is built again."
-)
+_HISTORY = "Git keeps what was staged or committed before, and a site what it had until it is built again."
 
 
 @click.command()
@@ -23,29 +21,37 @@ _HISTORY = (
 def check(paths: tuple[Path, ...], config: Path | None) -> None:
     """Look for secrets in pages, and exit with 1 if there are any.
 
-    Each PATH is a page or a folder of pages; by default, the archive. A finding gives the file, the
-    line and the kind, never the value.
+    Each PATH is a page or a folder of pages; by default, the archive. What git has staged of them is
+    checked too. A finding gives the file, the line and the kind, never the value.
     """
-    from cursor_archive.archive.catalog import markdown_files
-    from cursor_archive.redact.gate import check_files
+    from cursor_archive.checking import check_pages
     from cursor_archive.settings import load_settings
 
-    options = load_settings(config, {}).options
-    files: list[Path] = []
-    for path in paths or [Path(options.archive)]:
-        if not path.exists():
-            raise ArchiveError(f"{path} does not exist")
-        files += markdown_files(path) if path.is_dir() else [path]
-    if not options.redact:
-        say("Nothing was checked: the config says `redact: false`", colour="yellow", err=True)
-        return
-    findings = check_files(files, options)
-    say_all(f"{path}:{finding.line}: {finding.kind}" for path, finding in findings)
-    if findings:
+    # Each path is judged by its own archive's config.
+    places: dict[str, tuple[Options, list[Path]]] = {}
+    for path in paths or [None]:
+        settings = load_settings(config, {}, near=path)
+        if not path:
+            mention_old_archive(settings)
+        its_paths = places.setdefault(settings.options.archive, (settings.options, []))[1]
+        its_paths.append(path or Path(settings.options.archive))
+    count, lines, pages = 0, [], set()
+    for options, its_paths in places.values():
+        checked, on_disk, staged = check_pages(its_paths, options)
+        count += checked
+        lines += [f"{path}:{finding.line}: {finding.kind}" for path, finding in on_disk]
+        lines += [f"{path}:{finding.line}: {finding.kind} (staged)" for path, finding in staged]
+        pages |= {path for path, _ in (*on_disk, *staged)}
+    say_all(lines)
+    if lines:
         advice = "`cursor-archive scrub` redacts them, and `redact_allow` passes a false alarm"
-        pages = counted(len({path for path, _ in findings}), "page")
-        fail(f"{counted(len(findings), 'finding')} in {pages}; {advice}", 1)
-    say(f"Nothing found in {counted(len(files), 'page')}", colour="green")
+        if any(line.endswith("(staged)") for line in lines):
+            advice += "; then `git add` the archive again, since a commit takes what is staged"
+        fail(f"{counted(len(lines), 'finding')} in {counted(len(pages), 'page')}; {advice}", 1)
+    if all(options.redact for options, _ in places.values()):
+        say(f"Nothing found in {counted(count, 'page')}", colour="green")
+    else:
+        say("Nothing was checked for secrets: the config says `redact: false`", colour="yellow", err=True)
 
 
 @click.command()
@@ -70,7 +76,8 @@ def scrub(config: Path | None, **given: object) -> None:
 def remove(wanted: str, config: Path | None, **given: object) -> None:
     """Unpublish a session for good, with its parts, revisions and children.
 
-    ID is the session's id, or the key that ends its file name. No later export brings it back.
+    ID is the session's id, the key that ends its file name, or enough of the start of either. No later
+    export brings it back, and its parent's page loses its brief and its answer.
     """
     from cursor_archive.archive.removal import remove_session
 
@@ -86,7 +93,7 @@ def remove(wanted: str, config: Path | None, **given: object) -> None:
 def _options_with_archive(config: Path | None, given: dict[str, object]) -> "Options":
     from cursor_archive.settings import load_settings
 
-    options = load_settings(config, given).options
-    if not Path(options.archive).is_dir():
-        raise ArchiveError(f"there is no archive at {options.archive}; name one with --archive")
-    return options
+    settings = load_settings(config, given)
+    require_archive(settings, "name one with --archive")
+    prepare(settings)
+    return settings.options

@@ -23,7 +23,8 @@ def list_(as_json: bool, config: Path | None, **given: object) -> None:
     from cursor_archive.settings import load_settings
 
     problems = Problems()
-    sessions = list_sessions(load_settings(config, given).options, problems)
+    settings = load_settings(config, given)
+    sessions = list_sessions(settings.options, problems, settings.typed)
     if as_json:
         write_json(sessions)
     elif sessions:

@@ -24,6 +24,10 @@ def say_all(lines: Iterable[str], *, err: bool = False) -> None:
         say(line, err=err)
 
 
+def warn(message: str) -> None:
+    say(f"Warning: {message}", colour="yellow", err=True)
+
+
 def fail(message: str, status: int) -> NoReturn:
     say(f"Error: {message}", colour="red", err=True)
     sys.exit(status)

@@ -2,19 +2,32 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from cursor_archive import git
-from cursor_archive.archive.catalog import paths_by_key, removed_keys, with_descendants
+from cursor_archive.archive.catalog import (
+    children_of,
+    page_files,
+    parents_of,
+    paths_by_key,
+    removed_keys,
+    removed_parents,
+    with_descendants,
+)
 from cursor_archive.archive.disk import exclusive
+from cursor_archive.archive.ignoring import ignore_revisions, share_revisions
+from cursor_archive.archive.names import is_revision
+from cursor_archive.archive.removal import clear_away
+from cursor_archive.export.filters import EXCLUDED, Filters
 from cursor_archive.export.memory import Memo, recall, remember
+from cursor_archive.export.planning import Relatives
 from cursor_archive.export.preparation import Preparation
 from cursor_archive.export.report import ExportReport, Outcome, State
-from cursor_archive.export.selection import THIS_REPOSITORY, Selection
+from cursor_archive.export.selection import THIS_REPOSITORY
 from cursor_archive.export.worker import Job, SessionExporter
 from cursor_archive.options import Options
 from cursor_archive.parallel import map_in_processes
@@ -32,9 +45,18 @@ Progress = Callable[[int, int], None]
 
 
 def export_sessions(
-    options: Options, *, dry_run: bool = False, progress: Progress | None = None, copy: Path | None = None
+    options: Options,
+    *,
+    dry_run: bool = False,
+    resume: Collection[str] = (),
+    typed: Collection[str] = (),
+    progress: Progress | None = None,
+    copy: Path | None = None,
 ) -> ExportReport:
-    """Bring the archive up to date with the sources. With `copy`, that folder gets what it would."""
+    """Bring the archive up to date with the sources. With `copy`, that folder gets what it would.
+
+    `resume` are the IDs of pages that were edited by hand and are to go on. `typed` is as in `Filters`.
+    """
     options = replace(options, archive=str(Path(options.archive).resolve()))
     root = copy or Path(options.archive)
     preparation = Preparation.of(options)
@@ -46,11 +68,24 @@ def export_sessions(
         if len(memos) >= _CHECKS_PER_RULE_LOAD:
             preparation.redactor.expect_work()
         found = find_sessions(options.sources, problems)
-        refs, parents = found.refs, found.parents()
-        outcomes = _ruled_out(root, preparation.selection, parents)
-        for wave in _children_first([key for key in refs if key not in outcomes], parents):
-            exporter = SessionExporter(root, options, preparation, paths_by_key(root), dry_run)
-            for outcome in _export_wave(exporter, [Job(refs[key], key) for key in wave], memos):
+        refs, parents = found.refs, removed_parents(root) | found.parents()
+        filters = Filters(preparation.selection, refs, typed)
+        resumed = {key for name in resume for key in filters.one_session(name)}
+        reasons = filters.check(parents) if refs else {}
+        excluded = {key for key, reason in reasons.items() if reason == EXCLUDED}
+        removed = with_descendants(removed_keys(root), parents)
+        reasons |= dict.fromkeys(removed, "removed from the archive for good")
+        outcomes = {key: Outcome(key, State.SKIPPED, reasons[key]) for key in refs if key in reasons}
+        archived = paths_by_key(root)
+        if not dry_run:
+            _tidy(root, options, archived, removed)
+        for number, wave in enumerate(_children_first([key for key in refs if key not in outcomes], parents)):
+            archived = paths_by_key(root) if number or removed & archived.keys() else archived
+            relatives = Relatives(archived, children_of(parents), removed, excluded)
+            exporter = SessionExporter(root, options, preparation, relatives, dry_run)
+            for outcome in _export_wave(
+                exporter, [Job(refs[key], key, key in resumed) for key in wave], memos
+            ):
                 outcomes[outcome.key] = outcome
                 problems.merge(outcome.problems)
                 if progress:
@@ -58,7 +93,9 @@ def export_sessions(
         if not dry_run:
             remember(root, settings, {key: memo for key, memo in memos.items() if key in refs})
     nothing_found = None if refs else found.why_empty()
-    return ExportReport(root, [outcomes[key] for key in refs], problems, nothing_found, dry_run)
+    return ExportReport(
+        root, [outcomes[key] for key in refs], problems, nothing_found, dry_run, filters.warnings
+    )
 
 
 def export_demo(options: Options, *, progress: Progress | None = None) -> ExportReport:
@@ -86,10 +123,10 @@ def _export_wave(exporter: SessionExporter, jobs: list[Job], memos: dict[str, Me
     """Brings `memos` up to date too."""
     # Newest first: those have most likely changed, and the rules then load while the rest are checked.
     remembered = [(job, memos[job.key]) for job in reversed(jobs) if job.key in memos]
-    verdicts = map_in_processes(exporter.is_current, remembered, items_per_session=_CHECKS_PER_EXPORT)
-    for (job, memo), is_current in zip(remembered, verdicts, strict=True):
-        if is_current:
-            yield memo.outcome
+    recalled = map_in_processes(exporter.recalled, remembered, items_per_session=_CHECKS_PER_EXPORT)
+    for (job, _), last_outcome in zip(remembered, recalled, strict=True):
+        if last_outcome:
+            yield last_outcome
         else:
             del memos[job.key]
             exporter.preparation.redactor.expect_work()
@@ -99,12 +136,15 @@ def _export_wave(exporter: SessionExporter, jobs: list[Job], memos: dict[str, Me
         yield outcome
 
 
-def _ruled_out(root: Path, selection: Selection, parents: Mapping[str, str | None]) -> dict[str, Outcome]:
-    reasons = selection.why_not_ids(parents)
-    reasons |= dict.fromkeys(
-        with_descendants(removed_keys(root), parents), "removed from the archive for good"
-    )
-    return {key: Outcome(key, State.SKIPPED, reason) for key, reason in reasons.items() if key in parents}
+def _tidy(root: Path, options: Options, archived: dict[str, list[Path]], removed: set[str]) -> None:
+    """Git does not bring a teammate's `remove` to the revisions on this machine, and a merge can undo it."""
+    if removed & archived.keys():
+        pages = page_files(root)
+        clear_away(root, pages, removed, removed_parents(root) | parents_of(pages))
+    if options.show_revisions:
+        share_revisions(root)
+    elif any(is_revision(path) for key, paths in archived.items() if key not in removed for path in paths):
+        ignore_revisions(root)
 
 
 def _children_first(keys: list[str], parents: Mapping[str, str | None]) -> list[list[str]]:

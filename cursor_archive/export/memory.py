@@ -8,8 +8,7 @@ from pathlib import Path
 import msgspec
 import xxhash
 
-from cursor_archive.archive.names import short_hash
-from cursor_archive.cache import cache_folder, read_checked, write_checked
+from cursor_archive.cache import archive_cache, read_checked, write_checked
 from cursor_archive.export.report import Outcome
 
 
@@ -46,12 +45,8 @@ def remember(archive: Path, settings: str, memos: dict[str, Memo]) -> None:
     write_checked(_file(archive), msgspec.msgpack.encode((settings, memos)))
 
 
-def forget(archive: Path) -> None:
-    _file(archive).unlink(missing_ok=True)
-
-
 def _file(archive: Path) -> Path:
-    return cache_folder("exports") / short_hash(str(archive), 16)
+    return archive_cache(archive, "exports") / "memos"
 
 
 def _as_counter(_type: object, counts: dict[str, int]) -> Counter[str]:

@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from cursor_archive import git
 from cursor_archive.archive.frontmatter import Meta
-from cursor_archive.archive.ledger import Mark
 from cursor_archive.archive.names import short_hash
 from cursor_archive.cache import code_digest
 from cursor_archive.errors import CursorArchiveError
 from cursor_archive.export.report import NO_MESSAGES
 from cursor_archive.export.selection import Selection
-from cursor_archive.model import Project, Session, Workspace
+from cursor_archive.model import Session, Workspace
 from cursor_archive.options import Options
+from cursor_archive.pages.blocks import Kind
 from cursor_archive.problems import Problems
-from cursor_archive.projects import Placement
+from cursor_archive.projects import Placement, placement_of_page
 from cursor_archive.redact import CleanTexts, Redactor
 from cursor_archive.sources.base import SessionRef
 
@@ -56,22 +56,26 @@ class Preparation:
     def placement(self, workspace: Workspace | None, archived: Meta) -> Placement:
         placement = self.selection.projects.place(workspace)
         if placement.is_guess and archived.get("project"):
-            project = Project(name=str(archived["project"]), id=str(archived.get("project_id", "")))
-            placement = Placement(project, placement.names | {project.name.casefold()})
+            known = placement_of_page(archived)
+            placement = Placement(known.project, placement.names | known.names)
         if reason := self.selection.why_not_project(placement):
             raise SkipError(reason)
         return placement
 
     def finish(
-        self, session: Session, archived: Meta, clean: CleanTexts | None = None
+        self,
+        session: Session,
+        archived: Meta,
+        clean: CleanTexts | None = None,
+        credentials: dict[str, str] | None = None,
     ) -> tuple[Session, Counter[str]]:
         """`archived` is the front-matter of the session's page, if it has one."""
         session.project = self.placement(session.workspace, archived).project
-        if reason := self.selection.why_not_dates(session):
+        if reason := self.selection.why_not_dates([session.created, session.updated]):
             raise SkipError(reason)
         _carry_over(archived, session)
         session.author = str(archived["author"]) if archived.get("author") else self.author
-        return self.redactor.redact(session, clean)
+        return self.redactor.redact(session, clean, credentials)
 
 
 def _carry_over(archived: Meta, session: Session) -> None:
@@ -80,7 +84,7 @@ def _carry_over(archived: Meta, session: Session) -> None:
         session.title = session.title or str(archived["title"])
     if archived.get("parent") and not session.parent:
         session.parent = str(archived["parent"])
-        if (first := session.turns[0].prompt) and str(archived.get("entries")).startswith(Mark.BRIEF):
+        if (first := session.turns[0].prompt) and str(archived.get("entries")).startswith(Kind.BRIEF):
             first.typed = False
 
 

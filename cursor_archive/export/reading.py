@@ -1,13 +1,15 @@
 """Redacted sessions straight from the stores, for `list`, `show` and the library. Nothing is written."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from cursor_archive.archive.frontmatter import Meta, join_page
 from cursor_archive.errors import SourceError
+from cursor_archive.export.filters import Filters
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
+from cursor_archive.ids import required_keys
 from cursor_archive.model import Session, session_key
 from cursor_archive.options import Options
 from cursor_archive.pages import render_parts, session_facts
@@ -16,8 +18,6 @@ from cursor_archive.problems import Problems
 from cursor_archive.redact import CleanTexts
 from cursor_archive.sources.base import SessionRef
 from cursor_archive.sources.discovery import find_sessions
-
-_SHORTEST_PREFIX = 4
 
 
 def read_sessions(options: Options, problems: Problems | None = None) -> Iterator[Session]:
@@ -29,11 +29,11 @@ def read_sessions(options: Options, problems: Problems | None = None) -> Iterato
             yield session
 
 
-def list_sessions(options: Options, problems: Problems) -> list[Meta]:
+def list_sessions(options: Options, problems: Problems, typed: Collection[str]) -> list[Meta]:
     """The key and front-matter of each chosen session, newest first."""
     reader = _Reader.of(options)
     listed = []
-    for facts, its_problems in map_in_processes(reader.facts, reader.chosen_refs(problems)):
+    for facts, its_problems in map_in_processes(reader.facts, reader.chosen_refs(problems, typed)):
         problems.merge(its_problems)
         listed += [facts] if facts else []
     return sorted(listed, key=lambda facts: str(facts.get("created", "")), reverse=True)
@@ -46,19 +46,16 @@ def show_session(options: Options, wanted: str, problems: Problems) -> Iterator[
     )
     preparation.redactor.expect_work()
     refs = find_sessions(options.sources, problems).refs
-    found = [ref for key, ref in refs.items() if wanted in (key, ref.id)]
-    if not found and len(wanted) >= _SHORTEST_PREFIX:
-        found = [ref for key, ref in refs.items() if key.startswith(wanted) or ref.id.startswith(wanted)]
-    if len(found) != 1:
-        count = f"{len(found)} sessions match" if found else "no session has the id or key"
-        raise SourceError(f"{count} '{wanted}'; `cursor-archive list` shows them all")
+    key, *others = required_keys(wanted, {key: ref.id for key, ref in refs.items()})
+    if others:
+        raise SourceError(f"sessions of two sources have the id '{wanted}'; give the key of one")
     redactor, clean = preparation.redactor, CleanTexts()
     try:
-        session, _ = preparation.finish(preparation.load(found[0], problems), {}, clean)
+        session, _ = preparation.finish(preparation.load(refs[key], problems), {}, clean)
     except SkipError:
         raise SourceError(f"session '{wanted}' has no messages") from None
     yield join_page(redactor.scrub(session_facts(session))[0], "").encode()
-    for index, part in enumerate(render_parts(session, options, problems=problems)):
+    for index, part in enumerate(render_parts(session, options, problems)):
         yield (b"\n" if index else b"") + redactor.scrub_page(part.body, clean)[0].encode()
 
 
@@ -71,12 +68,12 @@ class _Reader:
         # The default limit guards a repository, and nothing goes into one here.
         return cls(Preparation.of(replace(options, projects=options.projects or "all")))
 
-    def chosen_refs(self, problems: Problems) -> list[SessionRef]:
+    def chosen_refs(self, problems: Problems, typed: Collection[str] = ()) -> list[SessionRef]:
         selection = self.preparation.selection
         found = find_sessions(selection.options.sources, problems)
         if not found.stores:
             raise SourceError(found.why_empty())
-        ruled_out = selection.why_not_ids(found.parents())
+        ruled_out = Filters(selection, found.refs, typed).check(found.parents()) if found.refs else {}
         return [ref for key, ref in found.refs.items() if key not in ruled_out]
 
     def session(self, ref: SessionRef, problems: Problems) -> Session | None:

@@ -19,7 +19,7 @@ class State(StrEnum):
 
 
 _EXPLANATIONS = {
-    State.SUPERSEDED: "the store lost part of them and has new messages; the earlier pages stay as revisions",
+    State.SUPERSEDED: "a rewind or an option took something off their pages, which stay as revisions",
     State.KEPT: "their pages hold more than the store now does",
 }
 NO_MESSAGES = "without messages"
@@ -37,6 +37,7 @@ class Outcome:
     title: str | None = None
     problems: Problems = field(default_factory=Problems)
     redactions: dict[str, int] = field(default_factory=dict)
+    unwritable: bool = False
 
 
 @dataclass(slots=True)
@@ -47,6 +48,7 @@ class ExportReport:
     """Those of discovery and of every session."""
     nothing_found: str | None = None
     dry_run: bool = False
+    filter_warnings: list[str] = field(default_factory=list)
 
     def count(self, *states: State) -> int:
         return sum(outcome.state in states for outcome in self.outcomes)
@@ -65,7 +67,15 @@ class ExportReport:
     @property
     def is_complete(self) -> bool:
         """What `--strict` asks for."""
-        return not (self.problems.warnings or self.count(State.FAILED))
+        return not (self.problems.warnings or self.count(State.FAILED, State.HELD))
+
+    def taken(self) -> dict[str, bool]:
+        """By key, whether the filters chose a session. They have no say on one that the store has emptied."""
+        return {
+            o.key: o.state is not State.SKIPPED
+            for o in self.outcomes
+            if o.reason != NO_MESSAGES and o.state is not State.FAILED
+        }
 
     def changes(self) -> list[str]:
         """A line for each session that was, or would be, written."""
@@ -73,6 +83,18 @@ class ExportReport:
         return sorted(f"{outcome.page}  {outcome.title or ''}".rstrip() for outcome in changed)
 
     def lines(self) -> list[str]:
+        return [*self.summary(), *self.alerts()]
+
+    def alerts(self) -> list[str]:
+        """What a person has to see, also of a scheduled run whose output is thrown away."""
+        stuck = (o for o in self.outcomes if o.state in (State.HELD, State.FAILED))
+        return [
+            *(f"Warning: {warning}" for warning in self.filter_warnings),
+            *(f"{o.state.capitalize()} {o.key}: {o.reason}" for o in stuck),
+            *self.problems.warning_lines(),
+        ]
+
+    def summary(self) -> list[str]:
         if self.nothing_found and not self.problems.warnings:
             return [self.nothing_found[0].upper() + self.nothing_found[1:]]
         always = (State.WRITTEN, State.UNCHANGED)
@@ -82,10 +104,7 @@ class ExportReport:
         ]
         lines += [f"  {self.count(s):,} {s}: {why}" for s, why in _EXPLANATIONS.items() if self.count(s)]
         lines += [f"  {count:,} skipped: {reason}" for reason, count in self._skipped().most_common()]
-        lines += [
-            f"  {o.state} {o.key}: {o.reason}" for o in self.outcomes if o.state in (State.HELD, State.FAILED)
-        ]
-        lines += [*self.problems.warning_lines(), *self.problems.note_lines()]
+        lines += self.problems.note_lines()
         if redactions := self.redactions:
             lines.append("Redacted: " + ", ".join(f"{n:,} {kind}" for kind, n in sorted(redactions.items())))
         return lines

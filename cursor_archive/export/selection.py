@@ -1,16 +1,17 @@
 """Which sessions an export takes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Final
 from zoneinfo import ZoneInfo
 
 from cursor_archive import git
-from cursor_archive.archive.catalog import with_descendants
 from cursor_archive.errors import ConfigError
-from cursor_archive.model import Project, Session, Workspace, session_key
+from cursor_archive.model import Project, Workspace
 from cursor_archive.options import Options
+from cursor_archive.personal import personal_archive
 from cursor_archive.projects import Placement, Projects, matches
 from cursor_archive.sources.discovery import reads_this_machine
 
@@ -29,28 +30,18 @@ class Selection:
     repository: Project | None
 
     @classmethod
-    def of(cls, options: Options) -> "Selection":
+    def of(cls, options: Options, repository: Path | None = None) -> "Selection":
+        """`repository` stands in for the archive's own."""
         wanted = _wanted_projects(options)
         if wanted is None or THIS_REPOSITORY not in wanted:
             return cls(options, Projects(options.project_names, {}), wanted, None)
-        root = git.repository_root(Path(options.archive))
+        root = repository or git.repository_root(Path(options.archive))
         if root is None:
             raise ConfigError(
                 f"option 'projects' says 'repository', but {options.archive} is in no git repository"
             )
         projects = Projects(options.project_names, dict.fromkeys(git.worktrees(root), root))
         return cls(options, projects, wanted, projects.place(Workspace(folders=(root.as_posix(),))).project)
-
-    def why_not_ids(self, parents: Mapping[str, str | None]) -> dict[str, str]:
-        """Reasons by key. An id or key in an option stands for that session's descendants too."""
-
-        def keys(names: tuple[str, ...]) -> set[str]:
-            named = {session_key(family, name) for family in ("cursor", "roo") for name in names}
-            return with_descendants(named.union(names), parents)
-
-        unchosen = parents.keys() - keys(self.options.ids) if self.options.ids else ()
-        excluded = keys(self.options.exclude_ids)
-        return dict.fromkeys(unchosen, "not among the chosen ids") | dict.fromkeys(excluded, "excluded by id")
 
     def why_not_project(self, placement: Placement) -> str | None:
         if matches(placement, self.options.exclude_projects):
@@ -62,12 +53,12 @@ class Selection:
             return None
         return "not of the chosen projects" if names else OTHER_PROJECTS
 
-    def why_not_dates(self, session: Session) -> str | None:
+    def why_not_dates(self, times: Iterable[datetime | None]) -> str | None:
         since, until = self.options.since, self.options.until
         if not (since or until):
             return None
         zone = ZoneInfo(self.options.timezone)
-        days = [time.astimezone(zone).date() for time in (session.created, session.updated) if time]
+        days = [time.astimezone(zone).date() for time in times if time]
         if not days:
             return "undated, so not within the chosen dates"
         outside = (since and max(days) < since) or (until and min(days) > until)
@@ -77,7 +68,10 @@ class Selection:
 def _wanted_projects(options: Options) -> tuple[str, ...] | None:
     if options.projects is None:
         # This machine's stores hold every private chat, and a repository is shared.
-        limited = reads_this_machine(options.sources) and git.would_track(Path(options.archive))
+        archive = Path(options.archive)
+        limited = (
+            reads_this_machine(options.sources) and archive != personal_archive() and git.would_track(archive)
+        )
         return (THIS_REPOSITORY,) if limited else None
     wanted = (options.projects,) if isinstance(options.projects, str) else options.projects
     return None if "all" in wanted else wanted

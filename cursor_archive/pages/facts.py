@@ -56,7 +56,11 @@ def _name(text: str | None) -> str | None:
 def _title(session: Session) -> str | None:
     if title := _name(session.title):
         return _opening(title, _LONGEST_NAME)
-    subjects = (_subject(turn.prompt) for turn in session.turns if turn.prompt)
+    return title_from(turn.prompt for turn in session.turns if turn.prompt)
+
+
+def title_from(prompts: Iterable[Prompt]) -> str | None:
+    subjects = map(_subject, prompts)
     return next((_opening(subject, _LONGEST_TITLE) for subject in subjects if subject), None)
 
 

@@ -135,6 +135,12 @@ def _opening_tag(name: str, attributes: Mapping[str, str | None]) -> str:
     return f'<{name}{written} markdown="1">'
 
 
+def attribute_in(element: str, name: str) -> str:
+    """The value that `details` or `div` wrote; empty if there is none."""
+    found = re.match(rf'<\w+(?: [^\n>]*?)? {name}="([^"\n]*)"', element)
+    return html.unescape(found[1]) if found else ""
+
+
 def _attribute(value: str) -> str:
     if value.isalpha():
         return value

@@ -12,10 +12,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from cursor_archive.cache import forget_archive
 from cursor_archive.errors import CursorArchiveError
 from cursor_archive.export import export_sessions
-from cursor_archive.export.memory import forget
-from cursor_archive.options import Options
 from cursor_archive.preview.server import PreviewServer
 from cursor_archive.settings import Settings
 from cursor_archive.site.standalone import build_site
@@ -34,7 +33,7 @@ def preview(
     # Being terminated must delete the temporary copy, as Ctrl+C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="cursor-archive-") as folder:
-        follower = _Follower(settings.options, Path(folder, "archive").resolve(), Path(folder, "site"), say)
+        follower = _Follower(settings, Path(folder, "archive").resolve(), Path(folder, "site"), say)
         with PreviewServer(follower.site, port) as server:
             try:
                 follower.catch_up()
@@ -42,7 +41,7 @@ def preview(
                 on_ready(server.url)
                 _follow(follower, server)
             finally:
-                forget(follower.copy)
+                forget_archive(follower.copy)
 
 
 def _follow(follower: "_Follower", server: PreviewServer) -> None:
@@ -60,7 +59,7 @@ def _follow(follower: "_Follower", server: PreviewServer) -> None:
 
 @dataclass(slots=True)
 class _Follower:
-    options: Options
+    settings: Settings
     copy: Path
     site: Path
     say: Callable[[str], None]
@@ -70,28 +69,32 @@ class _Follower:
 
     def catch_up(self) -> bool:
         """Whether the site was rebuilt."""
-        archive = _snapshot([Path(self.options.archive)])
-        stores = _snapshot(store for its in find_stores(self.options.sources).values() for store in its)
+        archive = _snapshot([Path(self.settings.options.archive)])
+        stores = _snapshot(
+            store for its in find_stores(self.settings.options.sources).values() for store in its
+        )
         if (archive, stores) == (self.archive_seen, self.stores_seen):
             return False
         if archive != self.archive_seen:
             self._copy_archive()
-        report = export_sessions(self.options, copy=self.copy)
+        report = export_sessions(self.settings.options, typed=self.settings.typed, copy=self.copy)
         self.archive_seen, self.stores_seen = archive, stores
         self.site_is_stale |= bool(report.changes())
         if not self.site_is_stale:
             return False
         self.say("\n".join(report.lines()))
-        build_site(replace(self.options, archive=str(self.copy)), self.site)
+        build_site(replace(self.settings.options, archive=str(self.copy)), self.site)
         self.site_is_stale = False
         return True
 
     def _copy_archive(self) -> None:
         shutil.rmtree(self.copy, ignore_errors=True)
         self.copy.mkdir()
-        if Path(self.options.archive).is_dir():
+        if Path(self.settings.options.archive).is_dir():
             ignore = shutil.ignore_patterns(".git")
-            shutil.copytree(self.options.archive, self.copy, symlinks=True, ignore=ignore, dirs_exist_ok=True)
+            shutil.copytree(
+                self.settings.options.archive, self.copy, symlinks=True, ignore=ignore, dirs_exist_ok=True
+            )
         self.site_is_stale = True
 
 

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import xxhash
 
-from cursor_archive.archive.frontmatter import split_page
+from cursor_archive.archive.frontmatter import OUR_KEYS, split_page
 from cursor_archive.archive.page_file import read_text
-from cursor_archive.archive.session_files import OUR_KEYS
 from cursor_archive.cache import cache_folder
 from cursor_archive.errors import GateError
 from cursor_archive.options import Options
@@ -21,30 +20,24 @@ _MOST_LISTED = 20
 _KEY = re.compile(r"(\w+):")
 
 
-def check_files(paths: Sequence[Path], options: Options) -> list[tuple[Path, Finding]]:
+def check_files(paths: Sequence[Path], options: Options, archive: Path) -> list[tuple[Path, Finding]]:
+    """The paths lie in `archive`."""
     if not options.redact:
         return []
     checker = _Checker(Redactor(options))
     unknown = [path for path in paths if not checker.is_known_clean(path)]
     results = map_in_processes(checker, unknown)
     findings = [(path, finding) for path, found in zip(unknown, results, strict=True) for finding in found]
-    archive = Path(options.archive)
     # A page's address is published too, and its folder is named after its project.
-    names = {
-        path: path.absolute().relative_to(archive).as_posix()
-        for path in paths
-        if path.absolute().is_relative_to(archive)
-    }
+    names = {path: path.relative_to(archive).as_posix() for path in paths}
     clean = {path: checker.redactor.without_words(name) for path, name in names.items()}
     findings += [(path, Finding(1, "word in the path")) for path in names if clean[path] != names[path]]
-    return [
-        (archive / clean[path] if clean.get(path) != names.get(path) else path, one) for path, one in findings
-    ]
+    return [(archive / clean[path] if clean[path] != names[path] else path, one) for path, one in findings]
 
 
 def enforce(paths: Sequence[Path], options: Options) -> None:
     """Raises GateError."""
-    if findings := check_files(paths, options):
+    if findings := check_files(paths, options, Path(options.archive)):
         lines = [f"{path}:{finding.line}: {finding.kind}" for path, finding in findings[:_MOST_LISTED]]
         more = f" (and {len(findings) - _MOST_LISTED} more)" if len(findings) > _MOST_LISTED else ""
         raise GateError(

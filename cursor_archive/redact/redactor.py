@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +11,7 @@ from cursor_archive.options import Options
 from cursor_archive.redact.abridge import CleanTexts, abridged
 from cursor_archive.redact.assignments import spans_of_value
 from cursor_archive.redact.escapes import Reading, readings
+from cursor_archive.redact.known import find_known
 from cursor_archive.redact.names import classify
 from cursor_archive.redact.scan import Scan
 from cursor_archive.redact.secret_files import Region, find_in_region
@@ -21,6 +22,7 @@ from cursor_archive.redact.vendors import start_loading
 from cursor_archive.redact.walk import ANYWHERE, Place, map_strings
 
 Value = TypeVar("Value")
+_Texts = list[tuple[str, Place]]
 
 _MOST_ROUNDS = 5
 _BATCH_LENGTH = 2_000_000
@@ -45,24 +47,18 @@ class Redactor:
         if self._settings:
             start_loading()
 
-    def redact(self, value: Value, clean: CleanTexts | None = None) -> tuple[Value, Counter[str]]:
+    def allows(self, value: str) -> bool:
+        return self._settings is not None and self._settings.allows(value)
+
+    def redact(
+        self, value: Value, clean: CleanTexts | None = None, credentials: dict[str, str] | None = None
+    ) -> tuple[Value, Counter[str]]:
         """A session, a text or any structure of texts, and how much of each kind was taken out.
 
-        The long texts in which nothing was found are added to `clean`, for `scrub_page`.
+        The long texts in which nothing was found are added to `clean`, for `scrub_page`. The credentials
+        that were found are added to `credentials` with their kinds, for `without_known`.
         """
-        seen: dict[tuple[str, Place], None] = {}
-        map_strings(value, lambda text, place: seen.setdefault((text, place)) or text)
-        texts, counts, changed = list(seen), Counter[str](), {}
-        for index, spans in self._spans_by_text(texts).items():
-            changed[texts[index]] = apply(texts[index][0], spans)
-            counts.update(span.kind for span in spans)
-        if clean is not None:
-            for one in texts:
-                if one not in changed:
-                    clean.add(one[0])
-        if changed:
-            value = map_strings(value, lambda text, place: changed.get((text, place), text))
-        return value, counts
+        return _replaced(value, lambda texts: self._spans_by_text(texts, credentials), clean)
 
     def scrub(self, value: Value) -> tuple[Value, Counter[str]]:
         """Redact until a scan finds nothing, since a marker can change how its neighbours read."""
@@ -92,10 +88,15 @@ class Redactor:
         """A file's or folder's name, less what the config lists. No other rule is meant for names."""
         return apply(name, settle(self._settings.find(name), name)) if self._settings else name
 
-    def _spans_by_text(self, texts: list[tuple[str, Place]]) -> dict[int, list[Span]]:
+    def _spans_by_text(
+        self, texts: _Texts, credentials: dict[str, str] | None = None
+    ) -> dict[int, list[Span]]:
         if self._settings is None:
             return {}
-        scan, batches = Scan(self._settings), list(_batches(texts))
+        scan, batches = (
+            Scan(self._settings, {} if credentials is None else credentials),
+            list(_batches(texts)),
+        )
         by_text: dict[int, list[Span]] = {}
         try:
             firsts = [
@@ -112,12 +113,45 @@ class Redactor:
         return by_text
 
 
+def without_known(value: Value, kinds: Mapping[str, str]) -> tuple[Value, Counter[str]]:
+    """As `Redactor.redact`, for the keys of `kinds` alone. It needs no rules, so it works with none."""
+
+    def spans_by_text(texts: _Texts) -> dict[int, list[Span]]:
+        by_text: dict[int, list[Span]] = {}
+        for batch in _batches(texts):
+            layers = batch.layers()
+            found = (one.in_original(span) for one in layers for span in find_known(one.text, kinds))
+            for index, span in batch.located(settle(found, layers[0].text)):
+                by_text.setdefault(index, []).append(span)
+        return by_text
+
+    return _replaced(value, spans_by_text) if kinds else (value, Counter())
+
+
+def _replaced(
+    value: Value, spans_by_text: Callable[[_Texts], dict[int, list[Span]]], clean: CleanTexts | None = None
+) -> tuple[Value, Counter[str]]:
+    seen: dict[tuple[str, Place], None] = {}
+    map_strings(value, lambda text, place: seen.setdefault((text, place)) or text)
+    texts, counts, changed = list(seen), Counter[str](), {}
+    for index, spans in spans_by_text(texts).items():
+        changed[texts[index]] = apply(texts[index][0], spans)
+        counts.update(span.kind for span in spans)
+    if clean is not None:
+        for one in texts:
+            if one not in changed:
+                clean.add(one[0])
+    if changed:
+        value = map_strings(value, lambda text, place: changed.get((text, place), text))
+    return value, counts
+
+
 @dataclass(slots=True)
 class _Batch:
     """Texts that are scanned as one, since a scan costs as much to start as to run on a short text."""
 
     first_index: int
-    texts: list[tuple[str, Place]] = field(default_factory=list)
+    texts: _Texts = field(default_factory=list)
     starts: list[int] = field(default_factory=lambda: [0])
 
     def layers(self) -> list[Reading]:
@@ -135,7 +169,7 @@ class _Batch:
             yield self.first_index + index, span._replace(start=span.start - start, end=span.end - start)
 
 
-def _batches(texts: list[tuple[str, Place]]) -> Iterator[_Batch]:
+def _batches(texts: _Texts) -> Iterator[_Batch]:
     batch = _Batch(0)
     for index, (text, place) in enumerate(texts):
         if batch.starts[-1] > _BATCH_LENGTH:

@@ -28,9 +28,9 @@ class Scan:
     """
 
     settings: Settings
+    credentials: dict[str, str]
+    """The kind of each that was found, in the spellings in which it could stand elsewhere."""
     _people: set[str] = field(default_factory=set)
-    _credentials: dict[str, str] = field(default_factory=dict)
-    """The kind of each, in the spellings in which it could stand elsewhere."""
 
     def first_look(self, layers: list[Reading], known: Iterable[Span]) -> list[Span]:
         text = layers[0].text
@@ -46,7 +46,7 @@ class Scan:
         spans = [
             reading.in_original(span)
             for reading in layers
-            for span in (*find_slugs(reading, self._people), *find_again(reading.text, self._credentials))
+            for span in (*find_slugs(reading, self._people), *find_again(reading.text, self.credentials))
         ]
         return self._not_allowed(spans, layers[0].text)
 
@@ -71,4 +71,4 @@ class Scan:
         pieces = filter(is_generated, credential.split("/")) if credential.count("/") == 1 else ()
         for spelling in (credential, unescape(credential), credential.rstrip("!?"), *pieces):
             if len(spelling) >= SHORTEST and FILLER not in spelling:
-                self._credentials.setdefault(spelling, kind)
+                self.credentials.setdefault(spelling, kind)

@@ -12,6 +12,7 @@ FILLER = "\x02"
 
 SEPARATOR = f"\n{BARRIER}\n"
 
+BY_HAND = "by-hand"
 HOME = "home-folder"
 PRIVATE_KEY = "private-key"
 SECRET_FILE = "secret-file"

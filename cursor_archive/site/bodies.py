@@ -1,9 +1,6 @@
 """Renders the pages' bodies over all cores, and keeps the HTML on disk, where the next build finds it."""
 
-import os
-import shutil
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,24 +8,10 @@ import msgspec
 import xxhash
 
 from cursor_archive.archive.page_file import read_body
-from cursor_archive.cache import cache_folder, code_digest, forget_all_but, read_checked, write_checked
+from cursor_archive.cache import code_digest, forget_all_but, read_checked, write_checked
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.site.html.body import render_body
 from cursor_archive.site.html.facts import Facts
-
-_ARCHIVES_CACHED = 8
-
-
-def cache_of(archive: Path, name: str) -> Path:
-    """This archive's folder in the cache. Those of archives not built lately make room for it."""
-    root = cache_folder(name)
-    folder = root / xxhash.xxh3_64_hexdigest(os.fsencode(archive))
-    folder.mkdir(exist_ok=True)
-    os.utime(folder)
-    with suppress(OSError):
-        for old in sorted(root.iterdir(), key=lambda path: path.stat().st_mtime)[:-_ARCHIVES_CACHED]:
-            shutil.rmtree(old, ignore_errors=True)
-    return folder
 
 
 @dataclass(frozen=True)

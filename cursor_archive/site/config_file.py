@@ -9,6 +9,7 @@ from yaml_env_tag import construct_env_tag  # type: ignore[import-untyped]
 from cursor_archive.errors import ConfigError
 
 PLUGIN = "cursor-archive"
+NAMES = ("mkdocs.yml", "mkdocs.yaml")
 
 
 class _Loader(yaml.SafeLoader):
@@ -23,7 +24,7 @@ def find_config(start: Path) -> Path | None:
     """The nearest config with our plugin, from `start` up to the top of its repository."""
     folders = [start, *start.parents]
     top = next((position for position, folder in enumerate(folders) if (folder / ".git").exists()), 0)
-    files = (folder / name for folder in folders[: top + 1] for name in ("mkdocs.yml", "mkdocs.yaml"))
+    files = (folder / name for folder in folders[: top + 1] for name in NAMES)
     return next((file for file in files if file.is_file() and plugin_block(file) is not None), None)
 
 

@@ -1,5 +1,6 @@
 """The MkDocs plugin: thin wiring between MkDocs' events and the publication."""
 
+import logging
 import posixpath
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -19,11 +20,14 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils.templates import TemplateContext
 from msgspec.structs import replace
 
+from cursor_archive import git
+from cursor_archive.cache import archive_cache
 from cursor_archive.errors import ConfigError, CursorArchiveError, SiteError, SourceError
-from cursor_archive.options import Options, parse_options
+from cursor_archive.options import THIS_MACHINE, Options, parse_options
 from cursor_archive.site import site_dir, theme
 from cursor_archive.site.addresses import SEARCH, Addresses
-from cursor_archive.site.bodies import Bodies, cache_of
+from cursor_archive.site.audience import Audience
+from cursor_archive.site.bodies import Bodies
 from cursor_archive.site.compiled_templates import CompiledTemplates
 from cursor_archive.site.docs_files import is_in_archive, remove_archive_files
 from cursor_archive.site.frames import Frames
@@ -39,11 +43,14 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     """MkDocs keeps one instance for the life of the process, through every rebuild."""
 
     options: Options
+    audience: Audience | None = None
+    """Set by our own `build`, which knows where the site will end up."""
 
     def __init__(self) -> None:
         self._command = "build"
         self._dirty = False
         self._exported: Options | None = None
+        self._taken: dict[str, bool] = {}
         self._scratch: TemporaryDirectory[str] | None = None
         self._indexing = ExitStack()
 
@@ -58,12 +65,13 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         return [], []
 
     def on_startup(self, *, command: Literal["build", "gh-deploy", "serve"], dirty: bool) -> None:
-        self._command, self._dirty, self._exported = command, dirty, None
+        self._command, self._dirty, self._exported, self._taken = command, dirty, None, {}
 
     def on_shutdown(self) -> None:
         if self._scratch:
             self._scratch.cleanup()
         self._command, self._dirty, self._exported, self._scratch = "build", False, None, None
+        self.audience, self._taken = None, {}
 
     def on_config(self, config: MkDocsConfig) -> None:
         with _as_plugin_errors():
@@ -81,11 +89,14 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
             self._archive = Path(options.archive).resolve()
             # The lasting cache takes nothing unredacted.
             lasting = options.redact and not options.demo
-            bodies = Bodies(cache_of(self._archive, "html") if lasting else self._scratch_folder("html"))
-            records = read_archive(options, bodies)
+            bodies = Bodies(archive_cache(self._archive, "html") if lasting else self._scratch_folder("html"))
+            audience = self.audience or self._audience_of(config)
+            records = read_archive(options, audience, bodies, self._scratch_folder("pages"))
+            if audience.left_out and not self.audience:
+                log.warning(audience.explanation())
             self._publication = Publication(records, options, bodies, Addresses(config.use_directory_urls))
             reusable = lasting and theme.is_unaltered(config)
-            self._frames = Frames(cache_of(self._archive, "frames")) if reusable else None
+            self._frames = Frames(archive_cache(self._archive, "frames")) if reusable else None
 
     def _scratch_folder(self, name: str) -> Path:
         self._scratch = self._scratch or TemporaryDirectory(prefix="cursor-archive-")
@@ -101,16 +112,27 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         from cursor_archive.export import export_demo, export_sessions, for_publishing
 
         report = export_demo(options) if options.demo else export_sessions(for_publishing(options))
-        for line in report.lines():
+        for line in report.summary():
             log.info(line)
+        for line in report.alerts():
+            log.log(logging.INFO if line in report.problems.warning_lines() else logging.WARNING, line)
         if report.failed:
             raise SourceError("the export failed, as its summary above says")
-        self._exported = options
+        self._exported, self._taken = options, report.taken()
+
+    def _audience_of(self, config: MkDocsConfig) -> Audience:
+        """A site that MkDocs builds in a repository is published from it, even if git ignores the site."""
+        if self.options.demo:
+            return Audience()
+        named = bool(self.options.sources) and THIS_MACHINE not in self.options.sources
+        return Audience(git.repository_root(Path(config.docs_dir).resolve()), self._taken, named)
 
     @event_priority(_FIRST)
     def on_files(self, files: Files, *, config: MkDocsConfig) -> Files:
         with _as_plugin_errors():
             remove_archive_files(files, Path(config.docs_dir), self._archive)
+            if self._dirty:
+                site_dir.clear_our_pages(Path(config.site_dir, self._folder))
             nav = self._publication.nav()
             self._indexing.enter_context(self._publication.indexing(Path(config.site_dir, self._folder)))
             pages = {

@@ -10,13 +10,20 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from cursor_archive.archive.catalog import published_sessions
+from cursor_archive.archive.catalog import (
+    children_of,
+    page_files,
+    parents_of,
+    published_sessions,
+    removed_parents,
+)
 from cursor_archive.options import Options
 from cursor_archive.parallel import alongside
 from cursor_archive.redact import Redactor
 from cursor_archive.redact.gate import enforce
 from cursor_archive.site import search, wording
 from cursor_archive.site.addresses import FILES, HOME, SEARCH, STATS, Addresses
+from cursor_archive.site.audience import Audience
 from cursor_archive.site.bodies import Bodies
 from cursor_archive.site.compiled_templates import CompiledTemplates
 from cursor_archive.site.records import Record, make_records
@@ -27,6 +34,7 @@ from cursor_archive.site.views.listings import group_views, home_views
 from cursor_archive.site.views.session import session_views
 from cursor_archive.site.views.stats import stats_view
 from cursor_archive.site.views.view import View
+from cursor_archive.site.withholding import fit_to_publish
 
 _BODY, _ROOT = "<ca-body>", "<ca-root>"
 """Filled in late. No escaped text can spell them."""
@@ -39,12 +47,16 @@ _NAV = {
 }
 
 
-def read_archive(options: Options, bodies: Bodies) -> list[Record]:
+def read_archive(options: Options, audience: Audience, bodies: Bodies, scratch: Path) -> list[Record]:
     """Raises GateError before anything of a page that holds a secret is rendered or cached."""
     Redactor(options).expect_work()
-    sessions = published_sessions(Path(options.archive), options.show_revisions)
+    root = Path(options.archive)
+    pages, parents = page_files(root), removed_parents(root)
+    sessions = audience.among(published_sessions(pages, parents, revisions=options.show_revisions), options)
+    enforce([page.path for session in sessions for page in session.parts], options)
+    hidden = {*parents, *(page.key for page in pages)} - {session.key for session in sessions}
+    sessions = fit_to_publish(sessions, hidden, children_of(parents | parents_of(pages)), scratch)
     paths = [page.path for session in sessions for page in session.parts]
-    enforce(paths, options)
     return make_records(sessions, bodies.prepare(paths), options.timezone)
 
 

@@ -4,11 +4,16 @@ import posixpath
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
+from cursor_archive.archive.catalog import markdown_files
+from cursor_archive.archive.names import images_folder
+from cursor_archive.archive.page_file import page_at
 from cursor_archive.errors import ConfigError, SiteError
+from cursor_archive.locking import locked
 from cursor_archive.options import THIS_MACHINE, Options
+from cursor_archive.site.addresses import BROWSE
 
 _MARKER = ".cursor-archive-site"
 _STAGING = ".cursor-archive-building-"
@@ -57,32 +62,75 @@ def mark_as_ours(site_dir: Path) -> None:
     (site_dir / _MARKER).write_bytes(b"Built by cursor-archive. The next build replaces what is in here.\n")
 
 
+def clear_our_pages(folder: Path) -> None:
+    """For `mkdocs build --dirty`, which would keep the page of a session that was taken back."""
+    for copy in list(markdown_files(folder)):
+        if page_at(folder, copy):
+            for file in (copy.with_suffix(".html"), copy.with_suffix("") / "index.html", copy):
+                file.unlink(missing_ok=True)
+            shutil.rmtree(images_folder(copy), ignore_errors=True)
+    shutil.rmtree(folder / BROWSE, ignore_errors=True)
+
+
 @contextmanager
 def staged(site_dir: Path) -> Iterator[Path]:
     """A folder to build in, whose contents replace the site's if the block ends well.
 
     The site's folder itself stays, since it may be a mount point or a running server's root.
     """
-    existed = site_dir.exists()
-    site_dir.mkdir(parents=True, exist_ok=True)
-    staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=site_dir))
-    try:
-        yield staging / "new"
-        _swap(site_dir, staging)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        if not existed:
-            with suppress(OSError):
-                site_dir.rmdir()
+    with locked(site_dir):
+        for leftover in site_dir.glob(f"{_STAGING}*"):
+            shutil.rmtree(leftover, ignore_errors=True)
+        staging = Path(tempfile.mkdtemp(prefix=_STAGING, dir=site_dir))
+        try:
+            yield staging / "new"
+            _swap(site_dir, staging / "new")
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
 
 
-def _swap(site_dir: Path, staging: Path) -> None:
+def _swap(site_dir: Path, new: Path) -> None:
+    """File by file, so that a site is there at every moment, and a file that is in use costs only itself."""
     mark_as_ours(site_dir)
-    (staging / "old").mkdir()
+    faults = []
+    for _, path, source in sorted(_steps(site_dir, new, is_top=True)):
+        try:
+            if not source or source.is_dir() or _is_folder(path):
+                _delete(path)
+            if source:
+                source.replace(path)
+        except OSError as error:
+            faults.append(f"{error.filename2 or error.filename} ({error.strerror})")
+    if faults:
+        more = f" and {len(faults) - 1} more" if len(faults) > 1 else ""
+        raise SiteError(
+            f"the site is up to date but for {faults[0]}{more}; close what uses it and build again"
+        )
+
+
+def _steps(old: Path, new: Path, *, is_top: bool = False) -> Iterator[tuple[int, Path, Path | None]]:
+    """New files first, then those that are replaced and may link to them, then those that go."""
+    old_names, new_names = ({path.name for path in folder.iterdir()} for folder in (old, new))
+    for name in new_names:
+        if _is_folder(old / name) and (new / name).is_dir():
+            yield from _steps(old / name, new / name)
+        else:
+            yield int(name in old_names), old / name, new / name
     # As with MkDocs, hidden files stay: the folder may be a git checkout of the published site.
-    for path in set(site_dir.iterdir()) - {staging}:
-        if not path.name.startswith(".") or path.name.startswith(_STAGING):
-            path.rename(staging / "old" / path.name)
-    for path in list((staging / "new").iterdir()):
-        if not (site_dir / path.name).is_dir():
-            path.replace(site_dir / path.name)
+    yield from (
+        (2, old / name, None) for name in old_names - new_names if not (is_top and name.startswith("."))
+    )
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
+
+
+def _delete(path: Path) -> None:
+    if not _is_folder(path):
+        path.unlink(missing_ok=True)
+        return
+    # All that can go goes, before a file that cannot is reported.
+    shutil.rmtree(path, ignore_errors=True)
+    if path.exists():
+        shutil.rmtree(path)

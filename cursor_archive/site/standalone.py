@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from cursor_archive.errors import CursorArchiveError, SiteError
 from cursor_archive.options import Options
 from cursor_archive.site.addresses import HOME
+from cursor_archive.site.audience import Audience
 from cursor_archive.site.plugin import CursorArchivePlugin
 from cursor_archive.site.site_dir import check_site_dir, our_folder, staged
 from cursor_archive.site.theme import THEME
@@ -26,16 +27,23 @@ __all__ = ["build_site", "check_site_dir"]
 _PLUGIN = "cursor-archive"
 
 
-def build_site(options: Options, site_dir: Path, config_file: Path | None = None) -> Path:
+def build_site(
+    options: Options, site_dir: Path, config_file: Path | None = None, audience: Audience | None = None
+) -> Path:
     """Build the archive as it is, without exporting, and return the archive's home page."""
     site_dir = site_dir.resolve()
     check_site_dir(site_dir, options)
+    audience = audience or Audience.of_folder(site_dir, options)
     options = replace(
-        options, sources=(), demo=False, site_folder=options.site_folder if config_file else "."
+        options,
+        archive=str(Path(options.archive).resolve()),
+        sources=(),
+        demo=False,
+        site_folder=options.site_folder if config_file else ".",
     )
     with _as_our_errors(config_file), staged(site_dir) as staging:
         config = _their_config(config_file, site_dir, staging) if config_file else _our_config(staging)
-        _build(config, options)
+        _build(config, options, audience)
     return site_dir / our_folder(options) / f"{HOME}.html"
 
 
@@ -65,10 +73,10 @@ def _their_config(config_file: Path, site_dir: Path, staging: Path) -> MkDocsCon
     return config
 
 
-def _build(config: MkDocsConfig, options: Options) -> None:
+def _build(config: MkDocsConfig, options: Options, audience: Audience) -> None:
     plugin = config.plugins[_PLUGIN]
     assert isinstance(plugin, CursorArchivePlugin)
-    plugin.options = options
+    plugin.options, plugin.audience = options, audience
     config.plugins.on_startup(command="build", dirty=False)
     try:
         build(config)

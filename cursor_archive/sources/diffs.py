@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 
 from cursor_archive.actions import DiffChunk, FileEdit
+from cursor_archive.diffing import differing
 from cursor_archive.limits import MAX_DIFF_LINES, OverLimitError
 
 _CONTEXT = 3
-_LARGEST_MATRIX = 4 * 10**8
-"""Indel gives the shortest diff but keeps a bit per pair of lines; Levenshtein needs linear memory."""
 
 _PATCH_SECTION = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: *(.*)$", re.MULTILINE)
 _PATCH_MOVE = re.compile(r"^\*\*\* Move to: *(.*)$", re.MULTILINE)
@@ -65,21 +64,12 @@ def edits_of_patch(patch: str) -> list[FileEdit]:
 
 
 def _marked_lines(old: list[str], new: list[str]) -> Iterator[str]:
-    from rapidfuzz.distance import Indel, Levenshtein  # Loaded late, as most stores have their diffs.
-
     if max(len(old), len(new)) > MAX_DIFF_LINES:
         raise OverLimitError(f"a diff of more than {MAX_DIFF_LINES:,} lines")
-    # Numbers in place of lines: Python's string hashes differ between runs, and could collide.
-    numbers: dict[str, int] = {}
-    before, after = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
-    opcodes = Indel.opcodes if len(old) * len(new) <= _LARGEST_MATRIX else Levenshtein.opcodes
-    added: list[str] = []
-    for step in opcodes(before, after):
-        if step.tag == "equal":
-            yield from added
-            added.clear()
-            yield from (" " + line for line in old[step.src_start : step.src_end])
-        else:
-            yield from ("-" + line for line in old[step.src_start : step.src_end])
-            added.extend("+" + line for line in new[step.dest_start : step.dest_end])
-    yield from added
+    position = 0
+    for gone, come in differing(old, new):
+        yield from (" " + line for line in old[position : gone.start])
+        yield from ("-" + old[number] for number in gone)
+        yield from ("+" + new[number] for number in come)
+        position = gone.stop
+    yield from (" " + line for line in old[position:])

@@ -13,7 +13,7 @@ from cursor_archive import git
 from cursor_archive.archive.catalog import page_files
 from cursor_archive.errors import ConfigError
 from cursor_archive.options import parse_options
-from cursor_archive.site.config_file import PLUGIN, find_config, plugin_block
+from cursor_archive.site.config_file import NAMES, PLUGIN, find_config, plugin_block
 from cursor_archive.site.theme import THEME
 
 _WORKFLOW = Path(".github/workflows/sessions.yml")
@@ -38,7 +38,7 @@ def set_up(start: Path, archive_name: str, install_from: str | None) -> list[str
     if root is None:
         raise ConfigError(f"{start} is not in a git repository; run `git init` first")
     ours = find_config(root)
-    theirs = next((file for name in ("mkdocs.yml", "mkdocs.yaml") if (file := root / name).exists()), None)
+    theirs = next((file for name in NAMES if (file := root / name).exists()), None)
     block = (plugin_block(ours) if ours else None) or {}
     if not ours:
         block = {"archive": _archive_folder(root, archive_name), "projects": "repository"}

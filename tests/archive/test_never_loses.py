@@ -1,13 +1,15 @@
-"""The decision table, from a store that changes between exports."""
+"""Nothing archived is lost, from a store that changes between exports."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from cursor_archive.pages import page as page_module
-from tests.running import Page, cli, files_in
-from tests.stores import answered, asked, call, reply, user, write_transcript
+from tests.roo.tasks import Task
+from tests.running import Archive, Page, cli, files_in
+from tests.stores import answered, asked, call, called, reply, run, user, write_transcript
 
 READ = {"targetFile": "a.py"}
 
@@ -35,22 +37,157 @@ def test_a_renamed_chat_keeps_its_path_and_author_and_a_moved_page_is_found(stor
     assert (page.path, page.meta["title"], page.meta["author"]) == (moved, "New", "Ann")
 
 
-def test_changed_options_and_rules_take_effect_and_are_no_rewind(store, archive):
+@pytest.mark.parametrize("is_pruned_meanwhile", [False, True])
+@pytest.mark.parametrize(
+    ("option", "hidden"),
+    [
+        ({"tools": "none"}, "row 50"),
+        ({"tools": "placeholder"}, "row 50"),
+        ({"max_content_length": 40}, "row 50"),
+        ({"include_thinking": False}, "Hmm"),
+        ({"include_code_blocks": False}, "snippet"),
+        ({"include_timestamps": False}, "09:00:00"),
+    ],
+)
+def test_a_narrower_option_leaves_a_revision_and_can_be_taken_back(
+    store, archive, option, hidden, is_pruned_meanwhile
+):
+    rows = "\n".join(f"row {number}" for number in range(100))
+    asking, answer = user("Go", createdAt="2026-03-02T09:00:00Z"), "See\n```\nsnippet\n```"
     store.chat(
-        "s",
-        user("For Heron"),
-        reply("", thinking={"text": "Hmm"}),
-        call("read_file", READ, {"contents": "x"}),
+        "s", asking, reply(answer, thinking={"text": "Hmm"}), call("read_file", READ, {"contents": rows})
     )
     archive.export(store.folder)
-    assert (
-        archive.export(store.folder, tools="none", include_thinking=False, redact_words=["heron"])["written"]
-        == 1
+    whole = archive.only()
+    assert archive.export(store.folder, **option)["superseded"] == 1
+    assert hidden not in archive.only().body
+    assert [revision.body for revision in revisions(archive)] == [whole.body]
+    if is_pruned_meanwhile:
+        archive.export(store.chat("s", asking, reply(answer), call("read_file", READ, {})).folder, **option)
+    assert archive.export(store.folder)["written"] == 1
+    assert (archive.only().meta, archive.only().body) == (whole.meta, whole.body)
+
+
+@pytest.mark.parametrize(
+    "option", [{"timezone": "Asia/Tokyo"}, {"user_header": "### Me"}, {"redact_words": ["heron"]}]
+)
+def test_an_option_that_takes_nothing_worth_keeping_leaves_no_revision(store, archive, option):
+    archive.export(
+        store.chat("s", user("For Heron", createdAt="2026-03-02T09:00:00Z"), reply("# Yes")).folder
     )
-    assert not [
-        text for text in ("Heron", "Hmm", "Read file") if text in archive.only().path.read_text("utf-8")
+    assert archive.export(store.folder, **option)["written"] == 1
+    assert revisions(archive) == []
+
+
+EDIT = ("search_replace", {"file_path": "b.py"})
+DIFF = {"diff": {"chunks": [{"diffString": "+precious\n+also\n-old"}]}}
+
+
+@pytest.mark.parametrize(
+    ("whole", "left"),
+    [
+        (call("read_file", READ, {"contents": "precious"}), call("read_file", READ, {})),
+        (call("read_file", READ, {"contents": "x\nprecious"}), call("read_file", READ, {"contents": "x"})),
+        (call(*EDIT, DIFF), call(*EDIT)),
+        (
+            run("make", "one\nprecious\nthree", exitCode=2),
+            call("run_terminal_command_v2", {"command": "make"}),
+        ),
+        (run("make", "one\nprecious\nthree"), run("make", "one\n... [output truncated] ...\nthree")),
+        (run("make", "a precious word"), run("make", "a prec")),
+        (run("make", "precious"), run("make", "")),
+        (run("make", "precious " * 50), run("make", "It all went well")),
+        (reply("Yes", thinking={"text": "precious"}), reply("Yes")),
+        (reply("One.\n\nprecious"), reply("One.")),
+        (reply("precious"), reply("")),
+        (reply("precious"), None),
+    ],
+)
+def test_what_the_store_prunes_stays_in_its_place_as_the_chat_grows(tmp_path, store, archive, whole, left):
+    archive.export(store.chat("s", user("Before"), whole).folder)
+    store.chat("s", user("Before"), left or whole, user("After"))
+    if not left:
+        store.sql("DELETE FROM cursorDiskKV WHERE key = 'bubbleId:s:b1'")
+    archive.export(store.folder)
+    never_pruned = Archive(tmp_path / "never pruned")
+    never_pruned.export(store.chat("s", user("Before"), whole, user("After")).folder)
+    assert files_in(archive.path) == files_in(never_pruned.path)
+
+
+def test_a_start_that_the_store_has_cut_stays(store, archive):
+    turns = [user(f"Turn {number}", bubbleId=f"m{number}") for number in range(4)]
+    archive.export(store.chat("s", *turns[:3]).folder)
+    archive.export(store.chat("s", *turns[2:]).folder)
+    page = archive.only()
+    assert page.has_in_order(*(f"Turn {number}" for number in range(4)))
+    assert (page.meta["title"], page.meta["prompts"], revisions(archive)) == ("Turn 0", 4, [])
+
+
+def test_a_transcript_that_has_lost_its_start_goes_on(tmp_path, archive):
+    said = [make(f"{make.__name__} {name}") for name in ("one", "two", "six") for make in (asked, answered)]
+    archive.export(write_transcript(tmp_path / "c", "s", *said[:4]))
+    archive.export(write_transcript(tmp_path / "c", "s", *said[2:]))
+    assert re.findall(r"(?:asked|answered) (\w+)", archive.only().body) == [
+        "one",
+        "one",
+        "two",
+        "two",
+        "six",
+        "six",
     ]
-    assert (archive.export(store.folder)["written"], revisions(archive)) == (1, [])
+    assert revisions(archive) == []
+
+
+def test_a_reply_that_grows_in_a_transcript_is_no_rewind(tmp_path, archive):
+    archive.export(write_transcript(tmp_path / "c", "s", asked("Go"), answered("Half")))
+    archive.export(write_transcript(tmp_path / "c", "s", asked("Go"), answered("Half and more")))
+    assert (archive.only().body.count("Half"), "and more" in archive.only().body) == (1, True)
+    assert revisions(archive) == []
+
+
+def test_a_turn_goes_on_from_its_transcript_and_then_from_the_store_again(tmp_path, store, archive):
+    start = [user("One"), call("read_file", READ, {"contents": "precious"}), reply("Two")]
+    archive.export(store.chat("s", *start).folder)
+    said = [
+        asked("One"),
+        called("k", "Read", path="a.py"),
+        answered("Two"),
+        called("l", "Shell", command="make"),
+    ]
+    for last in ("Thr", "Three"):
+        archive.export(write_transcript(tmp_path / "c", "s", *said, answered(last)))
+        assert re.findall(r"precious|Two|Run: make|Thr\w*", archive.only().body) == [
+            "precious",
+            "Two",
+            "Run: make",
+            last,
+        ]
+    archive.export(store.chat("s", *start, run("make", "built"), reply("Three")).folder)
+    assert archive.only().has_in_order("precious", "Two", "built", "Three")
+    assert archive.only().meta["tool_calls"] == 2
+
+
+def test_a_roo_task_goes_on_without_its_api_file(tmp_path, archive):
+    task = (
+        Task()
+        .call("execute_command", {"command": "make"}, ("ask", "command", "make"), result="precious")
+        .finish()
+    )
+    archive.export(task.write(tmp_path / "tasks"))
+    folder = task.say("user_feedback", "More").write(tmp_path / "tasks")
+    (folder / "api_conversation_history.json").write_text("[{")
+    archive.export(folder)
+    assert archive.only().has_in_order("precious", "Done", "More")
+    assert revisions(archive) == []
+
+
+def test_a_copy_from_before_a_rewind_does_not_undo_it(store, archive):
+    before = [user("One"), user("Regretted")]
+    archive.export(store.chat("s", *before).folder)
+    archive.export(store.chat("s", user("One"), user("Better", bubbleId="new")).folder)
+    after = files_in(archive.path)
+    assert archive.export(store.chat("s", *before).folder)["kept"] == 1
+    assert files_in(archive.path) == after
 
 
 def test_a_deleted_session_stays(store, archive):
@@ -62,7 +199,7 @@ def test_a_deleted_session_stays(store, archive):
 
 
 @pytest.mark.parametrize("loss", ["rewind", "clean-up", "only a transcript"])
-def test_the_fuller_page_is_kept_and_then_superseded(tmp_path, store, archive, loss):
+def test_the_fuller_page_is_kept_and_only_a_rewind_supersedes_it(tmp_path, store, archive, loss):
     whole = [user("One"), call("read_file", READ, {"contents": "precious"}), reply("Two")]
     archive.export(store.chat("s", *whole).folder)
     before = files_in(archive.path)
@@ -77,13 +214,14 @@ def test_the_fuller_page_is_kept_and_then_superseded(tmp_path, store, archive, l
         return archive.export(store.folder, *tmp_path.glob(".cursor"))
 
     assert (lose()["kept"], files_in(archive.path)) == (1, before)
+    if loss != "rewind":
+        assert (lose("Three")["written"], lose("Three")["kept"], revisions(archive)) == (1, 1, [])
+        assert archive.only().has_in_order("One", "precious", "Two", "Three")
+        return
     assert (lose("Three")["superseded"], lose("Three")["unchanged"]) == (1, 1)
     (revision,) = revisions(archive)
-    assert ("precious" in revision.body, revision.meta["superseded"], "Three" in archive.only().body) == (
-        True,
-        True,
-        True,
-    )
+    assert "precious" in revision.body
+    assert "Three" in archive.only().body
     archive.build()
     assert not [path for path, data in files_in(archive.site).items() if b"precious" in data]
     archive.build(show_revisions=True)
@@ -123,24 +261,6 @@ def test_a_title_and_a_parent_outlive_the_rows_that_gave_them(store, archive):
     workspace.unlink()
     store.delete("top")
     assert (archive.export(store.folder)["unchanged"], files_in(archive.path)) == (1, before)
-
-
-def test_a_hand_edit_is_never_overwritten_or_outflanked(store, archive):
-    archive.export(store.chat("s", user("Hi"), reply("Sensitive")).folder)
-    page = archive.only()
-    page.edit("Sensitive", "Gone")
-    before = files_in(archive.path)
-    store.chat("s", user("Hi"), reply("Sensitive"), user("More"))
-    cli("scrub", "--archive", archive.path)
-    said = cli("export", store.folder, "--archive", archive.path).output
-    assert (page.path.name in said, "delete it and export again" in said, files_in(archive.path)) == (
-        True,
-        True,
-        before,
-    )
-    page.path.unlink()
-    archive.export(store.folder)
-    assert "More" in archive.only().body
 
 
 def test_added_keys_survive_and_line_ends_are_no_edit(store, archive):

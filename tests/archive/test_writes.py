@@ -4,11 +4,14 @@ import os
 import random
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
+from cursor_archive.archive.disk import exclusive
 from cursor_archive.archive.frontmatter import join_page, split_page
-from cursor_archive.archive.session_files import body_hash
+from cursor_archive.archive.stored import body_hash
+from tests.browser import dead_links
 from tests.running import COMMAND, Archive, Page, files_in, process
 from tests.stores import reply, user
 
@@ -119,3 +122,53 @@ def test_front_matter_is_spelled_alike_with_and_without_libyaml():
         meta = {"title": "".join(rng.choices(" -:#'\"[{,?a1.%!", k=rng.randrange(9))), "files": ["a b", ""]}
         page = join_page(meta, "")
         assert (split_page(page)[0], page) == (meta, f"---\n{yaml.safe_dump(meta, sort_keys=False)}---\n\n")
+
+
+def test_an_export_waits_for_another_whatever_its_cache(tmp_path, store, archive):
+    archive.export(store.chat("s", user("Hi")).folder)
+    command = [*COMMAND, "export", store.folder, "--archive", archive.path]
+    with exclusive(archive.path):
+        export = subprocess.Popen(
+            command, env=os.environ | {"CURSOR_ARCHIVE_CACHE": str(tmp_path / "another")}
+        )
+        with pytest.raises(subprocess.TimeoutExpired):
+            export.wait(3)
+        store.chat("s", user("Hi"), reply("While it waited"))
+    assert export.wait() == 0
+    assert "While it waited" in archive.only().body
+
+
+def refusing(monkeypatch, name, error):
+    """Replacing a file of that name fails, as it does on Windows while the file is open."""
+    replace = Path.replace
+
+    def guarded(source, target):
+        if Path(target).name == name and Path(target).exists():
+            raise error
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", guarded)
+
+
+def test_a_page_that_cannot_be_written_costs_only_itself(store, archive, monkeypatch):
+    for text in ("Hi", "Hi again"):
+        for name in "abc":
+            store.chat(name, user(text))
+        report = archive.export(store.folder, status=0 if text == "Hi" else 2)
+        refusing(monkeypatch, archive.pages()["b"].path.name, PermissionError(13, "Permission denied"))
+    assert (report["written"], report["failed"]) == (2, 1)
+    assert [name for name, page in sorted(archive.pages().items()) if "again" in page.body] == ["a", "c"]
+
+
+@pytest.mark.parametrize(("error", "status"), [(PermissionError(13, "In use"), 2), (KeyboardInterrupt(), 1)])
+def test_a_site_is_there_whatever_stops_its_swap(store, archive, monkeypatch, error, status):
+    archive.build(store.chat("a", user("Hi")).folder)
+    before = files_in(archive.site).keys()
+    with monkeypatch.context() as patch:
+        refusing(patch, "files.html", error)
+        archive.build(store.chat("b", user("Wombat")).folder, status=status)
+    assert {path for path in before if "data" not in path.parts} <= files_in(archive.site).keys()
+    assert dead_links(archive.site) == []
+    if status == 2:
+        assert "Wombat" in (archive.site / "index.html").read_text("utf-8")
+    archive.build()

@@ -9,7 +9,7 @@ import pytest
 from cursor_archive.redact import scan
 from tests.redact.corpus import forms, github_token
 from tests.roo.tasks import Task
-from tests.running import cli, files_in, index_text
+from tests.running import cli, everything_in, files_in
 from tests.stores import call, reply, run, user
 
 FIELDS = {
@@ -28,15 +28,6 @@ FIELDS = {
     "nested": lambda text: call("lookup", {"body": json.dumps({"inner": json.dumps([text])})}),
     "key": lambda text: call("lookup", {"map": {text: 1}}),
 }
-
-
-def readable(folder):
-    """Every file, with the search index unpacked."""
-    yield index_text(folder)
-    for path, data in files_in(folder).items():
-        yield str(path)
-        if "data" not in path.parts:
-            yield data.decode(errors="replace")
 
 
 def test_no_planted_secret_reaches_the_archive_the_site_the_index_or_the_log(
@@ -59,7 +50,7 @@ def test_no_planted_secret_reaches_the_archive_the_site_the_index_or_the_log(
     task.finish().write(tmp_path / "tasks")
     log = archive.build(store.folder, tmp_path / "tasks", "--strict", search_everything=True)
     assert "github-token" in log
-    everything = "\n".join([log, *readable(archive.path), *readable(archive.site)]).lower()
+    everything = "\n".join([log, everything_in(archive.path), everything_in(archive.site)]).lower()
     assert "canary" in everything
     words = set(re.findall(r"[a-z0-9]+", everything))
     pieces = {max(re.findall(r"[a-z0-9]+", secret.lower()), key=len): secret for secret in secrets}
@@ -107,7 +98,7 @@ def test_scrub_brings_todays_rules_to_a_session_that_is_gone(store, archive):
     assert "heron" not in cli("check", "--config", config, status=1).output.lower()
     cli("scrub", "--config", config)
     cli("check", "--config", config)
-    left = "".join(readable(archive.path)).lower()
+    left = everything_in(archive.path)
     assert [text for text in ("heron", "mars", "qx7l", "luna") if text in left] == []
     assert archive.export(store.folder, redact_words=["heron"])["held"] == 0
 
@@ -127,14 +118,14 @@ def test_remove_is_for_good_on_every_machine(family, archive):
     cli("remove", "top", "--archive", archive.path)
     family.chat("later child", user("Zebra"), subagentInfo={"parentComposerId": "child"})
     assert archive.export(family.folder)["skipped"] == 3
-    assert "zebra" not in "".join(readable(archive.path)).lower()
+    assert "zebra" not in everything_in(archive.path)
     page.path.write_bytes(text)  # As a merge could.
     archive.build()
-    assert "zebra" not in "".join(readable(archive.site)).lower()
+    assert "zebra" not in everything_in(archive.site)
 
 
 def test_a_draft_is_in_no_part_of_the_site(family, archive):
     archive.pages()["top"].add_keys("draft: true")
     archive.build(show_revisions=True)
-    published = "".join(readable(archive.site))
-    assert ("zebra" in published.lower(), "Fine" in published) == (False, True)
+    published = everything_in(archive.site)
+    assert ("zebra" in published, "fine" in published) == (False, True)

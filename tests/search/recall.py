@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import quote
 
-from cursor_archive.archive.catalog import published_sessions
+from cursor_archive.archive.catalog import page_files, published_sessions, removed_keys
 from cursor_archive.archive.page_file import read_body
 from tests.browser import launch_chromium
 
@@ -80,7 +80,7 @@ def sample_terms(texts, count, seed):
 def measure(page, archive, everything, count, seed=1):
     """`page` is a browser page that shows the site built from `archive`."""
     texts, whole = {}, {}
-    for session in published_sessions(archive):
+    for session in published_sessions(page_files(archive), removed_keys(archive), revisions=False):
         url = quote(session.parts[0].relative.removesuffix(".md") + ".html")
         body = "\n".join(read_body(part.path) for part in session.parts)
         texts[url] = "\n".join([str(session.meta.get("title")), *covered_lines(body, everything)])

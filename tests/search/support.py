@@ -85,12 +85,12 @@ def write_pages(each, archive, options=None, **meta):
     return paths
 
 
-def build(folder, sessions=(), **options):
+def build(folder, sessions=(), redact=False, **options):
     """Adds the sessions to `folder/archive`, and returns the site built from it."""
     for each in sessions:
         write_pages(each, folder / "archive")
     return build_site(
-        Options(archive=str(folder / "archive"), redact=False, **options), folder / "site"
+        Options(archive=str(folder / "archive"), redact=redact, **options), folder / "site"
     ).parent
 
 

@@ -56,7 +56,7 @@ def test_words_and_phrases_are_found_in_every_shard(tmp_path, cache, open_tab):
     sessions = [
         session(f"s{n}", prompt(f"common {'even' if n % 2 == 0 else 'odd'} w{n}x")) for n in range(20)
     ]
-    page = open_tab(search_url(build(tmp_path, sessions))).page
+    page = open_tab(search_url(build(tmp_path, sessions, redact=True))).page
     assert len(cached(cache)) > 3
     assert sorted(search(page, '"common odd"')) == sorted(f"s{n}" for n in range(1, 20, 2))
     assert [search(page, f"w{n}x") for n in range(20)] == [[f"s{n}"] for n in range(20)]

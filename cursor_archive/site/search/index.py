@@ -11,10 +11,13 @@ All tokens of all sessions are numbered in one sequence. The `data` folder holds
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import msgspec
 
+from cursor_archive.cache import archive_cache
 from cursor_archive.errors import SiteError
 from cursor_archive.options import Options
 from cursor_archive.site.search.data_files import DATA, as_script, name_of
@@ -50,9 +53,20 @@ def write_index(documents: Iterable[Document], folder: Path, options: Options) -
             shutil.rmtree(target)
         (target / DATA).mkdir(parents=True)
         _write_assets(target)
-        _write_data(list(documents), target / DATA, options)
+        with _shards_folder(options) as shards:
+            _write_data(list(documents), target / DATA, ShardCache(shards, options.search_everything))
     except OSError as error:
         raise SiteError(f"cannot build the search index: {error}") from None
+
+
+@contextmanager
+def _shards_folder(options: Options) -> Iterator[Path]:
+    if options.redact and not options.demo:
+        yield archive_cache(Path(options.archive), "search")
+    else:
+        # The lasting cache takes nothing unredacted.
+        with TemporaryDirectory(prefix="cursor-archive-") as folder:
+            yield Path(folder)
 
 
 def _write_assets(folder: Path) -> None:
@@ -61,11 +75,11 @@ def _write_assets(folder: Path) -> None:
     shutil.copyfile(_ASSETS / "search.css", folder / "search.css")
 
 
-def _write_data(documents: list[Document], folder: Path, options: Options) -> None:
+def _write_data(documents: list[Document], folder: Path, cache: ShardCache) -> None:
     groups = group_into_shards(documents)
     postings = _JoinedPostings()
     sessions = []
-    for group, shard in zip(groups, ShardCache(options).shards(groups), strict=True):
+    for group, shard in zip(groups, cache.shards(groups), strict=True):
         postings.append(shard)
         sessions += [_catalog_row(*each, folder) for each in zip(group, shard.layouts, strict=True)]
     word_files = [

@@ -1,43 +1,33 @@
 """Keeps the shards of an archive's last build, by the content that they were made from."""
 
-import contextlib
-import os
-import shutil
-import time
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 import xxhash
 
 from cursor_archive.archive.page_file import read_body
-from cursor_archive.cache import cache_folder, code_digest, read_checked, write_checked
-from cursor_archive.options import Options
+from cursor_archive.cache import code_digest, forget_all_but, read_checked, write_checked
 from cursor_archive.parallel import map_in_processes
 from cursor_archive.site.search.documents import Document
 from cursor_archive.site.search.shards import Shard, ShardBuilder
 
-_UNUSED_ARCHIVE_SECONDS = 30 * 24 * 3600
 
-
+@dataclass(frozen=True, slots=True)
 class ShardCache:
-    def __init__(self, options: Options) -> None:
-        self._archive = xxhash.xxh3_64_hexdigest(os.fsencode(options.archive))
-        self._everything = options.search_everything
+    _folder: Path
+    _everything: bool
 
     def shards(self, groups: Sequence[Sequence[Document]]) -> Iterator[Shard]:
         """Each group's shard in turn. Only those whose content is new are built."""
         files = [self._file(group) for group in groups]
-        self._forget_all_but(files)
+        forget_all_but(self._folder, files)
         missing = [group for group, file in zip(groups, files, strict=True) if not file.exists()]
         for _ in map_in_processes(self._build_ahead, missing):
             pass
         for group, file in zip(groups, files, strict=True):
             yield _load(file) or self._build(group)
-
-    @property
-    def _folder(self) -> Path:
-        return cache_folder(f"search/{self._archive}")
 
     def _file(self, group: Sequence[Document]) -> Path:
         pages = [[part.path.read_bytes() for part in document.parts] for document in group]
@@ -59,17 +49,6 @@ class ShardCache:
         if file == self._file(group):
             write_checked(file, msgspec.msgpack.encode(shard))
         return shard
-
-    def _forget_all_but(self, files: Sequence[Path]) -> None:
-        """Text that was scrubbed or removed from the archive must not live on here."""
-        folder = self._folder
-        for file in set(folder.iterdir()).difference(files):
-            file.unlink(missing_ok=True)
-        os.utime(folder)
-        for other in folder.parent.iterdir():
-            with contextlib.suppress(FileNotFoundError):
-                if time.time() - other.stat().st_mtime > _UNUSED_ARCHIVE_SECONDS:
-                    shutil.rmtree(other, ignore_errors=True)
 
 
 def _load(file: Path) -> Shard | None:

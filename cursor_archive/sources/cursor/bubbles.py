@@ -26,23 +26,26 @@ _UNREAD_CONTENT = ("text", "thinking", "content", "parts", "blocks", "message")
 """Where a message's words would be, if Cursor changed their shape."""
 
 Bubble = tuple[str, object, Record]
-"""Its id; its row, or the ValueError that reading the row raised; and its entry in the header list."""
+"""Its id; its row, None, or the ValueError that reading it raised; and its entry in the header list."""
 
 
 def read_bubbles(bubbles: Iterable[Bubble], around: Surroundings) -> Conversation:
     conversation = Conversation("store")
     for bubble_id, row, header in bubbles:
+        found = []
         try:
             if isinstance(row, ValueError):
                 raise row
-            bubble = header | pick_bubble(row)
-            conversation.entries += list(_entries(bubble_id, bubble, around, conversation))
+            bubble = {} if row is None else header | pick_bubble(row)
+            conversation.entries += (found := list(_entries(bubble_id, bubble, around, conversation)))
         except ValueError as error:
             around.problems.warn(f"message row is {fault(error)}")
             if isinstance(error, OverLimitError):
                 conversation.entries.append(omitted(bubble_id, error))
         else:
             _take_usage(bubble, conversation)
+        if not found:
+            conversation.hollow += [bubble_id, f"{bubble_id}#thinking", f"{bubble_id}#call"]
     return conversation
 
 

@@ -174,10 +174,9 @@ def _bubbles(rows: Rows, session_id: str, composer: Record, problems: Problems) 
         except ValueError as error:
             yield name, error, header
             continue
-        if row is not None:
-            yield name, row, header
-        elif headers:
+        if row is None and headers:
             problems.warn("message is listed, but its row is gone")
+        yield name, row, header
 
 
 def _headers(rows: Rows, session_id: str, composer: Record, problems: Problems) -> dict[str, Record]:

@@ -65,6 +65,7 @@ class CursorSession:
             id=self.id,
             source="cursor",
             origin=conversation.origin,
+            hollow=conversation.hollow,
             texts=conversation.texts,
             title=head.title,
             workspace=head.workspace,

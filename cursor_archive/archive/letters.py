@@ -1,0 +1,46 @@
+"""What is left of a text once all that a formatter may change is set aside."""
+
+import re
+import string
+import zlib
+from typing import NamedTuple
+
+# Formatters also number lists anew, respell `&lt;`, and put colours such as `#E2F0FF` in lower case.
+LIST_NUMBER = r"\n[ >]*+\d{1,9}+[.)](?= )"
+ENTITY = r"&(?:lt|gt|amp|quot|#\d{1,7}+);"
+
+_LIST_NUMBER, _ENTITY = re.compile(LIST_NUMBER.encode()), re.compile(ENTITY.encode())
+_BEYOND_ASCII = re.compile(rb"[\x80-\xff]+")
+_LOWER_CASE = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
+_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
+_SIGNS_WITHIN_LINES = _SIGNS.replace(b"\n", b"")
+
+
+class Print(NamedTuple):
+    """Knows a block again after a formatter, and is too short to give away a word that was taken out."""
+
+    size: int
+    check: int
+
+    @classmethod
+    def of(cls, its_letters: bytes) -> "Print":
+        return cls(len(its_letters), zlib.crc32(its_letters) & 0xFFFFF)
+
+
+def letters(text: str) -> bytes:
+    """The letters and digits."""
+    return _without(_SIGNS, text)
+
+
+def letters_by_line(text: str) -> list[bytes]:
+    return _without(_SIGNS_WITHIN_LINES, text).split(b"\n")[1:]
+
+
+def _without(signs: bytes, text: str) -> bytes:
+    data = _LIST_NUMBER.sub(b"\n", b"\n" + text.encode(errors="replace"))
+    data = _ENTITY.sub(b"", data).translate(_LOWER_CASE, signs)
+    return data if data.isascii() else _BEYOND_ASCII.sub(_only_letters, data)
+
+
+def _only_letters(run: re.Match[bytes]) -> bytes:
+    return "".join(filter(str.isalnum, run[0].decode())).encode()

@@ -1,0 +1,135 @@
+"""Finds each block of the ledger in a page's body, whatever a formatter or a person has done to it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from itertools import accumulate, pairwise
+
+from cursor_archive.archive.chunks import Chunk, chunks
+from cursor_archive.archive.ledger import Slot
+from cursor_archive.archive.letters import Print, letters_by_line
+from cursor_archive.diffing import paired
+from cursor_archive.pages.blocks import CALLS, PROMPTS, TIMES, Kind
+
+_TIME_LINE = re.compile(r"[*_]\\?\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d ")
+_KINDS_BY_OPENING = (
+    (_TIME_LINE, TIMES),
+    (re.compile(r'<details class="thinking"|[*_]💭 Thought'), (Kind.THOUGHT, Kind.OTHER)),
+    (re.compile(r'<(?:details|div) class="notice"|✍️ User edited'), (Kind.OTHER, Kind.OMITTED)),
+    (re.compile(r"\\?\[Tool Use"), CALLS),
+)
+_ANCHORED = (*PROMPTS, *CALLS, Kind.OTHER)
+
+
+class Body:
+    def __init__(self, text: str) -> None:
+        self.lines = text.split("\n")
+        by_line = letters_by_line(text)
+        self.letters = b"".join(by_line)
+        self._offsets = [0, *accumulate(map(len, by_line))]
+        """How many letters stand before each line."""
+        self._chunks: list[Chunk] = []
+        self._starts: list[int] = []
+
+    def text_of(self, slot: Slot) -> str:
+        return "\n".join(self.lines[slot.start : slot.end]).strip("\n")
+
+    def print_of(self, slot: Slot) -> Print:
+        return self._print(slot.start, slot.end)
+
+    def locate(self, slots: list[Slot]) -> None:
+        """Set `start` and `end` of each slot, so that every line with letters is in exactly one."""
+        if self._locate_by_counting(slots):
+            return
+        self._chunks = list(chunks(self.lines))
+        self._starts = [chunk.start for chunk in self._chunks]
+        anchored = [chunk for chunk in self._chunks if chunk.anchor]
+        names = [slot.block.kind in _ANCHORED and slot.block.name[:6] for slot in slots]
+        fixed = [(at, anchored[n].start) for at, n in paired(names, [chunk.anchor for chunk in anchored])]
+        for slot in slots:
+            slot.start = slot.end = 0
+        for (first, start), (last, end) in pairwise([(0, 0), *fixed, (len(slots), len(self.lines))]):
+            self._locate_between(slots[first:last], start, end)
+        # Text above the first block goes with it.
+        if filled := next((slot for slot in slots if slot.end), slots[0] if slots else None):
+            filled.start, filled.end = 0, filled.end or len(self.lines)
+
+    def _locate_by_counting(self, slots: list[Slot]) -> bool:
+        position = 0
+        for slot in slots:
+            slot.start, slot.end = position, position + slot.lines
+            position = slot.end + bool(slot.lines)
+        return max(position, 1) == len(self.lines) and all(self.print_of(one) == one.print for one in slots)
+
+    def _print(self, start: int, end: int) -> Print:
+        return Print.of(self.letters[self._offsets[start] : self._offsets[end]])
+
+    def _locate_between(self, slots: list[Slot], position: int, end: int) -> None:
+        """Blocks that are as they were are found by their prints, and the others share what is left."""
+        previous: Slot | None = None
+        changed: list[Slot] = []
+        for slot in slots:
+            if slot.print.size and (found := self._find(slot.print, position, end)):
+                self._share(position, found[0], previous, changed)
+                slot.start, slot.end = found
+                position, previous, changed = slot.end, slot, []
+            else:
+                changed.append(slot)
+        self._share(position, end, previous, changed)
+
+    def _find(self, wanted: Print, position: int, end: int) -> tuple[int, int] | None:
+        later = self._starts[bisect_right(self._starts, position) : bisect_left(self._starts, end)]
+        for start in (position, *later):
+            stop = self._line_after(self._offsets[start] + wanted.size, end)
+            if (
+                self._offsets[stop] - self._offsets[start] == wanted.size
+                and self._print(start, stop) == wanted
+            ):
+                return start, stop
+        return None
+
+    def _line_after(self, offset: int, end: int) -> int:
+        """A line without letters, such as a closing fence, goes with the block above it."""
+        first = bisect_left(self._offsets, offset)
+        last = min(bisect_right(self._offsets, offset) - 1, end)
+        opening = self._starts[max(0, bisect_right(self._starts, last) - 1)]
+        return opening if first <= opening <= last < end else last
+
+    def _share(self, start: int, end: int, previous: Slot | None, changed: list[Slot]) -> None:
+        inner = self._starts[bisect_right(self._starts, start) : bisect_left(self._starts, end)]
+        current = previous
+        for first, last in pairwise([start, *inner, end]):
+            if not (lines := [line for line in self.lines[first:last] if line.strip()]):
+                continue
+            has_letters = self._offsets[last] > self._offsets[first]
+            if has_letters or not current:
+                current = (
+                    self._taker(lines, last == end, current if current is not previous else None, changed)
+                    or current
+                )
+            if current:
+                current.start, current.end = current.start if current.end else first, last
+
+    def _taker(
+        self, lines: list[str], is_last: bool, current: Slot | None, waiting: list[Slot]
+    ) -> Slot | None:
+        """The slot that a chunk most likely belongs to. It and those before it leave `waiting`."""
+        if current and _suits(current, lines, is_last) and current.end - current.start < current.lines:
+            return current
+        suited = (at for at, slot in enumerate(waiting) if _suits(slot, lines, is_last))
+        any_with_text = (at for at, slot in enumerate(waiting) if slot.lines and not current)
+        if (at := next(suited, next(any_with_text, None))) is None:
+            return None
+        taker = waiting[at]
+        del waiting[: at + 1]
+        return taker
+
+
+def _suits(slot: Slot, lines: list[str], is_last: bool) -> bool:
+    kind, opening = slot.block.kind, lines[0]
+    if kind in _ANCHORED and f"-{slot.block.name[:6]}" in opening:
+        return True
+    if kinds := next((kinds for pattern, kinds in _KINDS_BY_OPENING if pattern.match(opening)), None):
+        return kind in kinds
+    if kind is Kind.ANSWER_HEADER or (kind is Kind.PROMPT_HEADER and is_last):
+        return len(lines) == 1 and opening.startswith("#")
+    return kind is Kind.REPLY or (kind in CALLS and slot.lines == len(lines) == 1)

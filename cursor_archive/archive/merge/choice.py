@@ -1,0 +1,152 @@
+"""Chooses between the page's version of one entry and the store's."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from cursor_archive.archive.letters import letters
+from cursor_archive.archive.merge.markers import Hidden, covered, hidden_in
+from cursor_archive.archive.merge.words import (
+    CUT_NOTE,
+    MARKER,
+    difference,
+    is_bare_note,
+    is_stores_note,
+    typed_part,
+)
+from cursor_archive.options import Options
+from cursor_archive.pages.blocks import CALLS, PROMPTS, TIMES, Block, Kind
+from cursor_archive.pages.markup import attribute_in
+from cursor_archive.redact.spans import BY_HAND
+
+_FENCE = re.compile(r"^[ >]*+```", re.MULTILINE)
+_PICTURE = re.compile(r"^[-*] !\[", re.MULTILINE)
+_LABEL = re.compile(r"<summary>(.*?)(?: • | - |</summary>)")
+_THINKING = ('<details class="thinking"', "*💭", "_💭")
+_USER_EDIT = ('<details class="user-edit"', "✍️ User edited")
+
+
+class Verdict(Enum):
+    STORE = auto()
+    """The store has all that the page has."""
+    PAGE = auto()
+    """The store has pruned or cut it."""
+    NARROWED = auto()
+    """An option leaves out some of what the page has."""
+    REWRITTEN = auto()
+    """Each has something that the other lacks."""
+
+
+@dataclass(slots=True)
+class Chooser:
+    options: Options
+    allows: Callable[[str], bool]
+    taken_out: dict[str, str] = field(default_factory=dict)
+    """The kind of each value that the store has and the page, on purpose, has not."""
+
+    def choose(self, old: Block, new: Block, *, after_rewind: bool = False) -> tuple[Block, Verdict]:
+        if not old.stored or old.stored == new.stored:
+            return new, Verdict.STORE
+        hidden = hidden_in(old.text, new.text, same=True)
+        in_store = covered(new.text, hidden)
+        on_page = covered(old.text, hidden_in(in_store, old.text, same=True))
+        verdict = self._verdict(old.with_text(on_page), new.with_text(in_store))
+        if verdict is Verdict.REWRITTEN and (old.kind not in CALLS or _is_another_call(on_page, in_store)):
+            hidden = hidden_in(old.text, new.text, same=False)
+        text = self.without(new.text, hidden)
+        if verdict is Verdict.PAGE and not after_rewind:
+            return old.with_text(on_page), verdict
+        return new.with_text(text), Verdict.REWRITTEN if verdict is Verdict.PAGE else verdict
+
+    def without(self, text: str, hidden: list[Hidden]) -> str:
+        self.taken_out.update(pair for one in hidden for pair in one.values())
+        return covered(text, hidden, self.allows)
+
+    def learn(self, old: Block, new: str, *, same: bool = True) -> str:
+        """Note all that was taken out of `old`, and give `new` with the same markers."""
+        text = self.without(new, hidden_in(old.text, new, same=same))
+        # Of a block that was cut, the store has more than the person ever saw.
+        if old.edited and same and bool(_cut(old.text)) == bool(_cut(text)):
+            removed = (piece for piece in difference(old.text, text).gained if not is_bare_note(piece))
+            self.taken_out.update(dict.fromkeys(removed, BY_HAND))
+        return text
+
+    def hides(self, block: Block) -> bool:
+        """Whether the options leave no more than a placeholder of such a block."""
+        options, text = self.options, block.text
+        if block.kind in CALLS or text.startswith(_USER_EDIT):
+            return options.tools == "none" or (options.tools == "placeholder" and text.startswith("<"))
+        if block.kind in TIMES:
+            return not options.include_timestamps
+        return not options.include_thinking and text.startswith(_THINKING)
+
+    def shortens(self, old: Block, new: Block) -> bool:
+        """Whether `new` has less than `old` because of an option."""
+        options = self.options
+        if _is_tool_block(old):
+            limit, old_cut = options.max_content_length, _cut(old.text)
+            return bool(limit and _cut(new.text) and (not old_cut or old_cut[1] - old_cut[0] > limit))
+        patterns = [_FENCE] * (not options.include_code_blocks) + [_PICTURE] * (not options.copy_images)
+        return any(len(one.findall(old.text)) > len(one.findall(new.text)) for one in patterns)
+
+    def _verdict(self, old: Block, new: Block) -> Verdict:
+        if self.hides(old) or self.shortens(old, new):
+            return Verdict.NARROWED
+        if not new.stored:
+            return Verdict.PAGE
+        if letters(old.text) == letters(new.text) or (old.kind in CALLS and not _is_tool_block(old)):
+            return Verdict.STORE
+        if old.kind in CALLS:
+            return _verdict_on_call(old, new)
+        if old.kind in PROMPTS and _has_words(difference(typed_part(old.text), typed_part(new.text)).lost):
+            return Verdict.REWRITTEN
+        lost, gained = difference(old.text, new.text)
+        if not lost:
+            return Verdict.STORE
+        return (
+            Verdict.REWRITTEN if _has_words(lost) and not all(map(is_stores_note, gained)) else Verdict.PAGE
+        )
+
+
+def _verdict_on_call(old: Block, new: Block) -> Verdict:
+    lost, gained = difference(old.text, new.text)
+    news = sum(len(piece) for piece in gained if not is_stores_note(piece))
+    if attribute_in(old.text, "data-tool") != attribute_in(new.text, "data-tool"):
+        return Verdict.REWRITTEN if lost else Verdict.STORE
+    if news and _has_words(lost) and _is_another_call(old.text, new.text):
+        return Verdict.REWRITTEN
+    if old.kind is Kind.CALL_WITH_RESULT and new.kind is Kind.CALL:
+        return Verdict.PAGE
+    if not lost:
+        return Verdict.STORE
+    status = attribute_in(new.text, "data-status")
+    has_ended = old.kind is not new.kind or status not in (
+        "ok",
+        "unknown",
+        attribute_in(old.text, "data-status"),
+    )
+    is_shorter = (
+        2 * news < sum(map(len, lost)) or (_cut(old.text) or (0, 0))[1] > (_cut(new.text) or (0, 2**62))[1]
+    )
+    return Verdict.PAGE if not has_ended and (is_shorter or not _has_words(lost)) else Verdict.REWRITTEN
+
+
+def _is_another_call(old: str, new: str) -> bool:
+    """A call whose data is gone can be shown as one of no known kind, under another summary."""
+    labels = {letters(label[1]) for text in (old, new) if (label := _LABEL.search(text))}
+    return len(labels) > 1 and attribute_in(new, "data-kind") != "other" != attribute_in(old, "data-kind")
+
+
+def _is_tool_block(block: Block) -> bool:
+    return block.text.startswith(('<details class="tool"', _USER_EDIT[0]))
+
+
+def _has_words(pieces: list[str]) -> bool:
+    return any(letters(MARKER.sub("", piece)) for piece in pieces)
+
+
+def _cut(text: str) -> tuple[int, int] | None:
+    """How many characters `max_content_length` cut, and of how many."""
+    note = CUT_NOTE.search(text) if " characters cut " in text else None
+    return (int(note[1].replace(",", "")), int(note[2].replace(",", ""))) if note else None

@@ -1,0 +1,149 @@
+"""Matches turns whose ids are unrelated, as when only a transcript is left, or it has lost its start."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from cursor_archive.archive.letters import letters
+from cursor_archive.archive.merge.choice import Chooser
+from cursor_archive.archive.merge.markers import with_shared_markers
+from cursor_archive.archive.merge.version import Version
+from cursor_archive.archive.merge.words import Difference, difference
+from cursor_archive.pages.blocks import CALLS, PROMPTS, Block, Kind, in_turns
+
+_FULLNESS = {"store": 3, "blobs": 2, "api": 2, "jsonl": 1}
+
+
+@dataclass(slots=True)
+class _Copies:
+    """One turn, as the page and as the store have it."""
+
+    old: list[Block]
+    new: list[Block]
+
+    def are_one_turn(self) -> bool:
+        old, new = self.old[0], self.new[0]
+        if old.name == new.name:
+            return True
+        if old.gist != new.gist:
+            lost, gained = _compared(old.text, new.text)
+            if lost or (gained and not old.edited) or not old.stored:
+                return False
+        lost, gained = self._replies_compared()
+        is_another_answer = gained and 2 * sum(map(len, lost)) > len(_replies(self.old))
+        return self._is_edited() or not is_another_answer
+
+    def store_has_it_all(self) -> bool:
+        groups = (CALLS, (Kind.CALL_WITH_RESULT,), (Kind.THOUGHT,))
+        return (
+            not self._is_edited()
+            and all(len(_of(self.old, kinds)) <= len(_of(self.new, kinds)) for kinds in groups)
+            and not self._replies_compared().lost
+        )
+
+    def with_the_same_markers(self, chooser: Chooser) -> list[Block]:
+        texts = {}
+        for kinds in (PROMPTS, CALLS, (Kind.THOUGHT,)):
+            for old, new in zip(_of(self.old, kinds), _of(self.new, kinds), strict=False):
+                texts[new.name] = chooser.learn(
+                    replace(old, edited=old.edited and kinds == PROMPTS), new.text
+                )
+        # Sources divide an answer differently. A marker takes no line's end, so the lines can be dealt out.
+        all_old = Block(Kind.REPLY, "", _replies(self.old), edited=self._is_edited())
+        lines = iter(chooser.learn(all_old, _replies(self.new)).split("\n"))
+        for new in _of(self.new, (Kind.REPLY,)):
+            texts[new.name] = "\n".join(next(lines) for _ in new.text.split("\n"))
+        return [block.with_text(texts.get(block.name, block.text)) for block in self.new]
+
+    def sequel(self) -> tuple[list[Block], list[Block]]:
+        """The page's blocks that stay, and the store's that come after them."""
+        old, new = self.old, self.new
+        calls = len(_of(old, CALLS))
+        if calls > len(_of(new, CALLS)):
+            return old, []
+        old_replies = _of(old[_after(old, CALLS, calls) :], (Kind.REPLY,))
+        new = new[_after(new, CALLS, calls) :]
+        known = _after(new, (Kind.REPLY,), len(old_replies))
+        if old_replies and old_replies[-1] is old[-1] and _has_grown(old[-1], new[:known]):
+            return old[:-1], new[known - 1 :]
+        said = letters(_replies(old))
+        news = [one for one in new[known:] if one.kind is not Kind.REPLY or letters(one.text) not in said]
+        return old, news if _of(news, (*CALLS, Kind.REPLY)) else []
+
+    def _is_edited(self) -> bool:
+        return any(block.edited for block in self.old)
+
+    def _replies_compared(self) -> Difference:
+        return _compared(_replies(self.old), _replies(self.new))
+
+
+def reconciled(page: Version, store: Version, chooser: Chooser) -> tuple[Version, Version]:
+    """Both versions, with each turn that they share under other ids left in only the fuller form."""
+    is_fuller = _FULLNESS.get(store.origin, 0) > _FULLNESS.get(page.origin, 0)
+    replaced: dict[str, list[Block]] = {}
+    staying: set[str] = set()
+    old_turns, new_turns = in_turns(page.entries), in_turns(store.entries)
+    shared = list(_shared_turns(old_turns, new_turns, page.origin, store.origin))
+    for turn in (turn for turn in shared if turn.old[0].name != turn.new[0].name):
+        fuller = turn.with_the_same_markers(chooser)
+        if is_fuller and turn.store_has_it_all():
+            replaced[turn.old[0].name] = replaced[turn.new[0].name] = fuller
+        else:
+            kept, replaced[turn.new[0].name] = _Copies(turn.old, fuller).sequel()
+            staying.update(block.name for block in kept)
+    if not replaced:
+        return page, store
+    if staying and new_turns[0][0].kind not in PROMPTS:
+        del new_turns[0]
+    earlier = old_turns[: next(at for at, turn in enumerate(old_turns) if turn is shared[0].old)]
+    staying.update(block.name for turn in earlier for block in turn)
+    old, new = (
+        [one for turn in its for one in replaced.get(turn[0].name, turn)] for its in (old_turns, new_turns)
+    )
+    origin = page.origin if staying else store.origin
+    return replace(page, entries=old), replace(
+        store, entries=new, origin=origin, hollow=store.hollow | staying
+    )
+
+
+def _shared_turns(
+    old: list[list[Block]], new: list[list[Block]], old_origin: str, origin: str
+) -> Iterator[_Copies]:
+    """An unbroken run from the store's first prompt on, since prompts such as "go on" come again."""
+    old, new = ([turn for turn in turns if turn[0].kind in PROMPTS] for turns in (old, new))
+    if not new:
+        return
+    first = new[0][0]
+    starts = [at for at, turn in enumerate(old) if not at or turn[0].gist == first.gist]
+    if old_origin == origin:
+        # A store's ids last. Those of other origins count the turns from the start.
+        if origin == "store" or any(turn[0].name == first.name for turn in old):
+            return
+        starts = starts[1:]
+    if (start := next((at for at in starts if _Copies(old[at], new[0]).are_one_turn()), None)) is not None:
+        for turn in map(_Copies, old[start:], new):
+            if not turn.are_one_turn():
+                break
+            yield turn
+
+
+def _compared(old: str, new: str) -> Difference:
+    return difference(*with_shared_markers(old, new))
+
+
+def _has_grown(old: Block, known: list[Block]) -> bool:
+    before, after = letters(old.text), letters(known[-1].text) if known else b""
+    return not old.edited and after != before and after.startswith(before)
+
+
+def _of(blocks: list[Block], kinds: tuple[Kind, ...]) -> list[Block]:
+    return [block for block in blocks if block.kind in kinds]
+
+
+def _replies(turn: list[Block]) -> str:
+    return "\n".join(block.text for block in _of(turn, (Kind.REPLY,)))
+
+
+def _after(blocks: list[Block], kinds: tuple[Kind, ...], count: int) -> int:
+    """The position after that many blocks of those kinds."""
+    ends = [0, *(at + 1 for at, block in enumerate(blocks) if block.kind in kinds)]
+    return ends[count] if count < len(ends) else len(blocks)

@@ -1,0 +1,165 @@
+"""Sets two versions of a block side by side, word by word."""
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import NamedTuple
+
+from cursor_archive.archive.letters import ENTITY, LIST_NUMBER, letters, letters_by_line
+from cursor_archive.diffing import differing, paired
+
+MARKER = re.compile(r"\\?\[redacted: (?P<kind>[\w-]{1,60})\\?\]|(?<!~)~(?!~)")
+"""With no kind, it is the sign for a home folder."""
+
+CUT_NOTE = re.compile(r"^[*_]… ([\d,]+) of ([\d,]+) characters cut …[*_]$", re.MULTILINE)
+BLANK = "\x00"
+"""Stands for each character of a note of our own, which is not compared."""
+
+_HEAD = re.compile(r"<(?:details|div) .*+(?:\n+<summary>.*+)?")
+_AFTER_THE_TYPED_TEXT = re.compile(r'^(?:\*\*Attached:\*\*|<details class="injected"|</div>)', re.MULTILINE)
+_OUR_NOTE = re.compile(
+    r"^(?:[ -]*[*_](?:Result missing|Answer missing|No |Empty|The matching lines|This change was|💭 Thought"
+    r"|Left out here|This subtask|… [\d,]+ of )"
+    r"|\*\*\w+\.\*\* No reason|Cursor kept only|Part of this call|Left out: |#### Chunk \d"
+    r"|\*\*Session:\*\* |\[Open the subtask|[-*] (?:Image\b|!\[)).*+",
+    re.MULTILINE,
+)
+_MARKUP = re.compile(
+    rf"^(?:[ >]*+(?:```|~~~).*+|</(?:details|div)>)|</?code>|<br>|{ENTITY}|(?<=\n){LIST_NUMBER[2:]}",
+    re.MULTILINE,
+)
+_WORD = re.compile(rf"{MARKER.pattern}|[A-Za-z0-9]++|[^\W_]")
+_STORES_NOTE = re.compile(
+    r"truncat|prun|omit|elid|trimm|shorten|clear|remov|\bcut\b|no longer"
+    r"|\bmore (?:lines|char)|too (?:long|large)",
+    re.IGNORECASE,
+)
+_LONGEST_NOTE = 200
+_NEARBY = 2
+_OPENING = 20_000
+
+
+class Stretch(NamedTuple):
+    """All that lies between two words that both versions have."""
+
+    old: slice
+    new: slice
+
+
+class Difference(NamedTuple):
+    lost: list[str]
+    """The pieces of lines that only the old version has."""
+    gained: list[str]
+
+
+def head_and_body(text: str) -> tuple[str, str]:
+    """The head is an element's opening tag and summary, which only say again what the body says."""
+    end = head.end() if (head := _HEAD.match(text)) else 0
+    return text[:end], text[end:]
+
+
+def typed_part(prompt: str) -> str:
+    return _AFTER_THE_TYPED_TEXT.split(head_and_body(prompt)[1], 1)[0]
+
+
+def difference(old: str, new: str) -> Difference:
+    """Of the bodies of two blocks."""
+    from rapidfuzz.distance import Postfix, Prefix  # Loaded late, as most runs compare nothing.
+
+    old, new = head_and_body(old)[1], head_and_body(new)[1]
+    plain_old, plain_new = plain(old), plain(new)
+    found = Difference([], [])
+    for stretch in stretches(plain_old, plain_new, pair_markers=True):
+        before, after = letters(plain_old[stretch.old]), letters(plain_new[stretch.new])
+        # A word that was cut, or is still being written, is in the whole one.
+        shared = Prefix.similarity(before, after) + Postfix.similarity(before, after)
+        if len(before) > shared:
+            found.lost.extend(_pieces(old, plain_old, stretch.old))
+        if len(after) > shared:
+            found.gained.extend(_pieces(new, plain_new, stretch.new))
+    return found
+
+
+def words_in(text: str) -> list[str]:
+    return [word[0] for word in _WORD.finditer(text.lower())]
+
+
+def is_much_like(old: str, new: str) -> bool:
+    """Whether `new` has most of the words of `old`, in order, as a prompt that is sent again has."""
+    before, after = (words_in(MARKER.sub(" ", plain(head_and_body(one)[1][:_OPENING]))) for one in (old, new))
+    return 3 * len(list(paired(before, after))) >= 2 * len(before)
+
+
+def is_stores_note(piece: str) -> bool:
+    """Whether this could be what a store leaves in the place of text that it cut."""
+    return len(piece) <= _LONGEST_NOTE and _STORES_NOTE.search(piece) is not None
+
+
+def is_bare_note(piece: str) -> bool:
+    """As `is_stores_note`, for where a line of text that only mentions a cut must not pass for one."""
+    return is_stores_note(piece) and (len(piece.split()) == 1 or piece[0] in "[(<.…")
+
+
+def plain(text: str) -> str:
+    """At the same length, without our own notes and markup."""
+    text = _OUR_NOTE.sub(lambda note: BLANK * len(note[0]), text)
+    return _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
+
+
+def stretches(old: str, new: str, *, pair_markers: bool) -> Iterator[Stretch]:
+    """Where two plain texts differ. Unless `pair_markers`, that includes each marker of a changed line."""
+    for old_hunk, new_hunk in _hunks(old, new):
+        before, after = _Words(old, old_hunk), _Words(new, new_hunk)
+        keys = [key if pair_markers or not MARKER.fullmatch(key) else None for key in before.keys]
+        found = list(differing(keys, after.keys))
+        for gone, come in found if pair_markers else _joined_beside_markers(found, before):
+            yield Stretch(before.around(gone), after.around(come))
+
+
+class _Words:
+    def __init__(self, text: str, hunk: slice) -> None:
+        self.text, self._hunk = text, hunk
+        words = [(word.span(), word[0]) for word in _WORD.finditer(text, hunk.start, hunk.stop)]
+        self._spans = [span for span, _ in words]
+        self.keys = [word.lower().replace("\\", "") for _, word in words]
+
+    def around(self, words: range) -> slice:
+        start = self._spans[words.start - 1][1] if words.start else self._hunk.start
+        return slice(start, self._spans[words.stop][0] if words.stop < len(self._spans) else self._hunk.stop)
+
+
+def _joined_beside_markers(found: list[tuple[range, range]], old: _Words) -> list[tuple[range, range]]:
+    """A secret can hold the word that follows it, and the diff then takes half of it for an insertion."""
+    joined: list[tuple[range, range]] = []
+    for gone, come in found:
+        if joined and bool(gone) != bool(joined[-1][0]) and gone.start - joined[-1][0].stop <= _NEARBY:
+            both = range(joined[-1][0].start, gone.stop)
+            text = old.text[old.around(both)]
+            if both.stop < len(old.keys) and "\n" not in text and MARKER.search(text):
+                joined[-1] = (both, range(joined[-1][1].start, come.stop))
+                continue
+        joined.append((gone, come))
+    return joined
+
+
+def _hunks(old: str, new: str) -> Iterator[tuple[slice, slice]]:
+    """Comparing lines first keeps the lists of words short."""
+    (old_keys, old_ends, old_starts), (new_keys, new_ends, new_starts) = _lines(old), _lines(new)
+    for gone, come in differing(old_keys, new_keys):
+        yield (
+            slice(old_ends[gone.start], old_starts[gone.stop]),
+            slice(new_ends[come.start], new_starts[come.stop]),
+        )
+
+
+def _lines(text: str) -> tuple[list[bytes], list[int], list[int]]:
+    """The letters of each line that has some, where the one before it ends, and where it starts."""
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    kept = [(number, its) for number, its in enumerate(letters_by_line(text)) if its]
+    ends = [0, *(starts[number + 1] - 1 for number, _ in kept)]
+    return [its for _, its in kept], ends, [*(starts[number] for number, _ in kept), len(text)]
+
+
+def _pieces(text: str, its_plain: str, stretch: slice) -> Iterator[str]:
+    lines = zip(text[stretch].split("\n"), its_plain[stretch].split("\n"), strict=True)
+    return (line.strip() for line, plain_line in lines if letters(plain_line))

@@ -1,0 +1,130 @@
+"""The files of a page or of a revision, read back into blocks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from itertools import dropwhile
+from pathlib import Path
+
+import xxhash
+
+from cursor_archive.archive.chunks import closed
+from cursor_archive.archive.frontmatter import Meta
+from cursor_archive.archive.ledger import Slot, blocks_line, guessed_slots, recorded_slots
+from cursor_archive.archive.letters import Print, letters
+from cursor_archive.archive.locate import Body
+from cursor_archive.archive.merge.markers import with_shared_markers
+from cursor_archive.archive.merge.version import Version
+from cursor_archive.archive.page_file import PageFile, read_body
+from cursor_archive.pages.blocks import FRAMES, PROMPTS, SEPARATOR, Block, Kind, kept_in_memory
+
+EDITED = "edited"
+"""In place of a body's hash. Version 0.1 knows no edited blocks, and holds a page whose hash does not fit."""
+
+_FITS_NOTHING = Print(1, 0)
+
+
+def body_hash(body: str | bytes) -> str:
+    return sha256(body.encode(errors="replace") if isinstance(body, str) else body).hexdigest()[:16]
+
+
+def is_as_exported(path: Path) -> bool:
+    """A quick look, which passes nearly every page and so spares reading its blocks."""
+    head, _, body = path.read_bytes().partition(b"\n---\n\n")
+    return body_hash(body).encode() in head
+
+
+@dataclass(slots=True)
+class StoredPart:
+    page: PageFile
+    slots: list[Slot]
+    body_hash: str
+    """The one that it really has."""
+    letters_hash: int
+    is_recorded: bool
+    """Its front-matter has a true record of its blocks. Version 0.1 wrote none."""
+    newly_edited: list[Slot]
+
+    @property
+    def is_exact(self) -> bool:
+        return str(self.page.meta.get("body_hash")) == self.body_hash
+
+    @classmethod
+    def of(
+        cls, page: PageFile, text: str, turn: str = "", in_store: Mapping[str, Block] | None = None
+    ) -> "StoredPart":
+        body, real_hash = Body(text), body_hash(text)
+        part = cls(page, [], real_hash, xxhash.xxh3_64_intdigest(body.letters), True, [])
+        if (slots := recorded_slots(page.meta, turn)) is not None:
+            body.locate(slots)
+            part.newly_edited = [slot for slot in slots if body.print_of(slot) != slot.print]
+        if slots is None or (part.is_exact and part.newly_edited):
+            body.locate(slots := guessed_slots(page.meta, turn, in_store or {}))
+            part.is_recorded, part.newly_edited = False, []
+        for slot in slots:
+            bare = body.text_of(slot).removeprefix(SEPARATOR).removesuffix(SEPARATOR).strip("\n")
+            slot.block.stored, slot.block.part = bare, page.part
+        if not (part.is_recorded or part.is_exact):
+            part.newly_edited = [slot for slot in slots if _looks_edited(slot.block, in_store)]
+        for block in (slot.block for slot in part.newly_edited):
+            block.stored, block.edited = closed(block.text), True
+        part.slots = [
+            one for one in slots if one.block.kind not in FRAMES or one.block.stored or one.block.edited
+        ]
+        return part
+
+    def restamped(self, meta: Meta, text: str, *, accepts_edits: bool = False) -> Meta:
+        """For a body that we changed, leaving its lines where they were. An edit by hand stays one."""
+        meta = meta | {"body_hash": body_hash(text) if self.is_exact else EDITED}
+        if not (self.is_recorded or accepts_edits):
+            return {name: value for name, value in meta.items() if name != "blocks"}
+        body, pending = Body(text), set() if accepts_edits else set(map(id, self.newly_edited))
+        slots = (
+            Slot(replace(slot.block, edited=False), slot.lines, _FITS_NOTHING)
+            if id(slot) in pending
+            else Slot.of(slot.block, body.text_of(slot))
+            for slot in self.slots
+        )
+        return meta | {"blocks": blocks_line(slots)}
+
+
+@dataclass(slots=True)
+class StoredPage:
+    parts: list[StoredPart]
+    version: Version
+
+    @classmethod
+    def read(cls, pages: Sequence[PageFile], in_store: Mapping[str, Block] | None = None) -> "StoredPage":
+        """`in_store` helps to find the blocks of a page that has no record of them."""
+        parts: list[StoredPart] = []
+
+        def blocks() -> Iterator[Block]:
+            turn, seen = "", set[str]()
+            for page in pages:
+                parts.append(part := StoredPart.of(page, read_body(page.path), turn, in_store))
+                its = [slot.block for slot in part.slots]
+                yield from (block for block in its if block.kind in FRAMES)
+                # An export that was cut short can leave the end of one part at the start of the next too.
+                entries = [block for block in its if block.kind not in FRAMES]
+                names = [block.name for block in entries if block.name]
+                turn = next((block.name for block in reversed(entries) if block.kind in PROMPTS), turn)
+                yield from dropwhile(lambda block: block.name in seen and not block.edited, entries)
+                seen.update(names)
+
+        found = kept_in_memory(blocks())
+        entries = [block for block in found if block.kind not in FRAMES]
+        frames = {block.name: block for block in found if block.kind in FRAMES}
+        return cls(parts, Version(str(pages[0].meta.get("origin", "store")), entries, frames))
+
+
+def _looks_edited(old: Block, in_store: Mapping[str, Block] | None) -> bool:
+    """For a page that was changed and has no record of its blocks, only the store can tell how."""
+    if in_store is None:
+        return old.kind in PROMPTS
+    if not (new := in_store.get(old.name)):
+        return False
+    if old.kind in (Kind.ANSWER_HEADER, Kind.ANSWER_TIME):
+        return old.text.count("\n") > new.text.count("\n")
+    if old.stored and (not new.stored or (old.kind, new.kind) == (Kind.CALL_WITH_RESULT, Kind.CALL)):
+        return False
+    return len(set(map(letters, with_shared_markers(old.text, new.text)))) > 1

@@ -1,0 +1,47 @@
+"""A parent's page holds each subtask's brief and answer, so they go from there when the subtask goes."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from cursor_archive.archive.chunks import chunks
+from cursor_archive.model import family_of, session_key
+from cursor_archive.pages.markup import attribute_in
+
+SUBTASK = 'data-kind="subtask"'
+
+_STAND_IN = ["<summary>🤖 Subtask</summary>", "", "*This subtask is left out.*", "", "</details>"]
+
+
+@dataclass(frozen=True, slots=True)
+class HiddenSubtasks:
+    ids: frozenset[str]
+    """The empty id stands for every call that names no session."""
+
+    @classmethod
+    def among(
+        cls, named: Iterable[str], source: str, hidden: Collection[str], children: Iterable[str]
+    ) -> "HiddenSubtasks":
+        """`named` are the ids that a session's calls name. `hidden` and `children` are keys."""
+        ids = {session_key(family_of(source), child): child for child in named}
+        # Any call that names no session could be the one that started such a child.
+        is_unnamed = any(key in hidden and key not in ids for key in children)
+        return cls(frozenset([*(child for key, child in ids.items() if key in hidden), *[""] * is_unnamed]))
+
+    def taken_from(self, markdown: str) -> str:
+        if not self.ids or SUBTASK not in markdown:
+            return markdown
+        lines = markdown.split("\n")
+        for start, end, child in reversed(list(_subtasks(lines))):
+            if child in self.ids:
+                lines[start + 1 : end] = _STAND_IN
+        return "\n".join(lines)
+
+
+def children_named_in(markdown: str) -> list[str]:
+    return [child for _, _, child in _subtasks(markdown.split("\n"))] if SUBTASK in markdown else []
+
+
+def _subtasks(lines: list[str]) -> Iterator[tuple[int, int, str]]:
+    for chunk in chunks(lines):
+        if attribute_in(lines[chunk.start], "data-kind") == "subtask":
+            yield chunk.start, chunk.end, attribute_in(lines[chunk.start], "data-child")

@@ -1,0 +1,29 @@
+"""Where two lists differ."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+_LARGEST_MATRIX = 4 * 10**8
+"""Indel gives the shortest diff but keeps a bit per pair of items; Levenshtein needs linear memory."""
+
+
+def differing(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[range, range]]:
+    """Each stretch of `old` with the one that stands for it in `new`. One of the two can be empty."""
+    from rapidfuzz.distance import Indel, Levenshtein  # Loaded late, as most runs compare nothing.
+
+    # Numbers in place of items: Python's string hashes differ between runs, and could collide.
+    numbers: dict[Hashable, int] = {}
+    before, after = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
+    opcodes = Indel.opcodes if len(old) * len(new) <= _LARGEST_MATRIX else Levenshtein.opcodes
+    old_end = new_end = 0
+    for same in opcodes(before, after).as_matching_blocks():
+        if (same.a, same.b) != (old_end, new_end):
+            yield range(old_end, same.a), range(new_end, same.b)
+        old_end, new_end = same.a + same.size, same.b + same.size
+
+
+def paired(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    """The positions of each item that the two have in common."""
+    old_end = new_end = 0
+    for gone, come in (*differing(old, new), (range(len(old), len(old)), range(len(new), len(new)))):
+        yield from zip(range(old_end, gone.start), range(new_end, come.start), strict=True)
+        old_end, new_end = gone.stop, come.stop

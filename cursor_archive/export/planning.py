@@ -1,0 +1,223 @@
+"""Works out what an export does to one session's files. Nothing is written here."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from cursor_archive.actions import Subtask
+from cursor_archive.archive.disk import Later
+from cursor_archive.archive.frontmatter import Meta, join_page
+from cursor_archive.archive.leftovers import without_leftovers
+from cursor_archive.archive.names import new_page_path
+from cursor_archive.archive.page_file import read_body
+from cursor_archive.archive.rewriting import redacted_pages, rewritten
+from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
+from cursor_archive.archive.subtasks import HiddenSubtasks
+from cursor_archive.errors import ArchiveError
+from cursor_archive.export.images import link_images
+from cursor_archive.export.merging import Merged, merged
+from cursor_archive.export.preparation import Preparation
+from cursor_archive.export.report import Outcome, State
+from cursor_archive.model import Session, ToolCall, family_of, session_key
+from cursor_archive.options import Options
+from cursor_archive.pages import session_facts
+from cursor_archive.pages.blocks import Block
+from cursor_archive.pages.page import parts_of, render_blocks
+from cursor_archive.problems import Problems
+from cursor_archive.redact import CleanTexts, without_known
+from cursor_archive.redact.gate import remember_clean
+
+_PARTS_UNPACKED = 16
+"""Later ones wait compressed, which costs a little time and saves most of their memory."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relatives:
+    """What a page needs to know of other sessions, all by key."""
+
+    archived: dict[str, list[Path]]
+    children: Mapping[str | None, list[str]]
+    removed: set[str]
+    excluded: set[str]
+
+    def state_of(self, keys: Iterable[str]) -> object:
+        return [(self.archived.get(key), key in self.removed, key in self.excluded) for key in keys]
+
+
+@dataclass(slots=True)
+class Plan:
+    outcome: Outcome
+    change: Change
+    next_state: State
+    """What an export right after this one would say."""
+    children: list[str]
+    texts: dict[str, bool]
+
+
+@dataclass(slots=True)
+class Planner:
+    files: SessionFiles
+    options: Options
+    preparation: Preparation
+    relatives: Relatives
+    problems: Problems
+    dry_run: bool
+    _clean: CleanTexts = field(default_factory=CleanTexts)
+    _redactions: Counter[str] = field(default_factory=Counter)
+    _links: dict[str, str] = field(default_factory=dict)
+    _left_out: HiddenSubtasks = field(default=HiddenSubtasks(frozenset()))
+    _removed: HiddenSubtasks = field(default=HiddenSubtasks(frozenset()))
+    _renderings: int = 0
+
+    def plan(self, session: Session, *, resumes: bool) -> Plan:
+        files, credentials = self.files, dict[str, str]()
+        children = {child: session_key(family_of(session.source), child) for child in _children(session)}
+        session, self._redactions = self.preparation.finish(session, files.meta, self._clean, credentials)
+        page = files.first_path or new_page_path(files.root, session.project, session.created, files.key)
+        images = link_images(session, page, self.problems) if self.options.copy_images else {}
+        self._meet_children(page, children, session.source)
+        result, facts, change = None, files.meta, Change()
+        if not (obstacle := files.fault()):
+            if files.pages:
+                redactor = self.preparation.redactor
+                result = merged(files, session, self._render, self.options, redactor, credentials)
+            obstacle = None if resumes or not result else _edit_in(result)
+            facts, change = (
+                self._mended(result) if result and obstacle else self._updated(page, session, result)
+            )
+        if in_the_way := files.file_in_the_way(change):
+            obstacle, change = in_the_way, Change()
+        if not obstacle:
+            change.writes = {**images, **change.writes}
+        state, next_state = _states(result, change, is_held=obstacle is not None)
+        name, title = page.relative_to(files.root).as_posix(), facts.get("title")
+        outcome = Outcome(
+            files.key, state, obstacle, name, title and str(title), self.problems, dict(self._redactions)
+        )
+        return Plan(outcome, change, next_state, list(children.values()), session.texts)
+
+    def _meet_children(self, page: Path, children: dict[str, str], source: str) -> None:
+        relatives = self.relatives
+        for child, key in children.items():
+            try:
+                target = SessionFiles.read(self.files.root, key, relatives.archived.get(key, [])).first_path
+            except ArchiveError:
+                continue
+            if target:
+                self._links[child] = quote(Path(os.path.relpath(target, page.parent)).as_posix())
+        known = relatives.children.get(self.files.key, [])
+        self._removed = HiddenSubtasks.among(children, source, relatives.removed, known)
+        excluded = HiddenSubtasks.among(children, source, relatives.excluded, known)
+        self._left_out = HiddenSubtasks(self._removed.ids | excluded.ids)
+
+    def _render(self, session: Session) -> tuple[Iterator[Block], dict[str, Block]]:
+        self._renderings += 1
+        problems = self.problems if self._renderings == 1 else None
+        entries, frames = render_blocks(session, self.options, self._links, problems)
+        return _without(self._left_out, entries), frames
+
+    def _mended(self, result: Merged) -> tuple[Meta, Change]:
+        """A held page's body is the person's, but its front-matter must not repeat what they took out."""
+        first = self.files.pages[0]
+        meta = without_leftovers(first.meta, result.stored.version.entries)
+        writes = {} if meta == first.meta else {first.path: join_page(meta, read_body(first.path)).encode()}
+        return meta, Change(dict(writes))
+
+    def _updated(self, page: Path, session: Session, result: Merged | None) -> tuple[Meta, Change]:
+        facts = self._facts(session, result)
+        if not result:
+            return facts, self.files.change_to(page, facts, self._parts(*self._render(session)), None)
+        version, merge = result.version, result.merge
+        self.problems.note("entry that needs a revision which this machine lacks", merge.withheld)
+        entries = _without(self._removed, version.entries)
+        if merge.needs_revision:
+            # The revision comes first, so entries can move to earlier parts without a moment in none.
+            entries = (replace(block, part=1) for block in entries)
+        change = self.files.change_to(page, facts, self._parts(entries, version.frames), result.stored)
+        change.writes = {**self._revisions(result), **change.writes}
+        return facts, change
+
+    def _revisions(self, result: Merged) -> dict[Path, bytes | Later]:
+        def scrub(meta: Meta, body: str) -> tuple[Meta, str]:
+            pages = without_leftovers(meta, result.stored.version.entries), body
+            return redacted_pages(
+                [pages], lambda texts: redactor.scrub(without_known(texts, result.known)[0])
+            )[0][0]
+
+        redactor = self.preparation.redactor
+        writes = self.files.as_revision(result.stored, scrub) if result.merge.needs_revision else {}
+        if any(part.newly_edited for part in result.stored.parts):
+            earlier = (page for pages in self.files.revisions.values() for page in pages)
+            writes |= {page.path: text for page in earlier if (text := rewritten(page, scrub))}
+        return writes
+
+    def _facts(self, session: Session, result: Merged | None) -> Meta:
+        facts, late = self.preparation.redactor.scrub(result.facts if result else session_facts(session))
+        self._redactions.update(late)
+        for name in ("files_changed", "files_read"):
+            facts[name] = sorted(set(facts[name])) if result else facts[name]
+        bookkeeping = {
+            "named": bool(session.title),
+            "project_id": session.project and session.project.id,
+            "origin": result.version.origin if result else session.origin,
+            "shelved": result and result.merge.shelf.as_meta(),
+        }
+        return facts | {name: value for name, value in bookkeeping.items() if value}
+
+    def _parts(self, entries: Iterable[Block], frames: Mapping[str, Block]) -> list[NewPart]:
+        parts: list[NewPart] = []
+        redactor = self.preparation.redactor
+        for part in parts_of(entries, frames):
+            # Rendering joins and cuts strings, which can make a shape that none of them had alone.
+            text, late = redactor.scrub_page(part.body, self._clean)
+            self._redactions.update(late)
+            body = text.encode()
+            if not self.dry_run:
+                remember_clean(body, redactor)
+            blocks = _dealt_out(text, part.blocks) if late else part.blocks
+            parts.append(NewPart.of(blocks, body, packed=len(parts) >= _PARTS_UNPACKED))
+        return parts
+
+
+def _edit_in(result: Merged) -> str | None:
+    first = result.stored.parts[0].page
+    cure = f"`cursor-archive export --resume {first.key}`"
+    if edited := next((part.page for part in result.stored.parts if part.newly_edited), None):
+        return f"{edited.relative} was edited by hand; {cure} keeps the edit and adds new turns"
+    if result.merge.rewinds_an_edit:
+        return (
+            f"{first.relative} was edited by hand in a turn that has since been rewound; "
+            f"{cure} takes the new turns, which may say again what you took out"
+        )
+    return None
+
+
+def _states(result: Merged | None, change: Change, *, is_held: bool) -> tuple[State, State]:
+    if is_held:
+        return State.HELD, State.HELD
+    at_rest = State.KEPT if result and result.merge.holds_more else State.UNCHANGED
+    if not (change.writes or change.deletions):
+        return at_rest, at_rest
+    return State.SUPERSEDED if result and result.merge.needs_revision else State.WRITTEN, at_rest
+
+
+def _without(subtasks: HiddenSubtasks, entries: Iterable[Block]) -> Iterator[Block]:
+    return (block.with_text(subtasks.taken_from(block.text)) if subtasks.ids else block for block in entries)
+
+
+def _dealt_out(body: str, blocks: list[Block]) -> list[Block]:
+    """The blocks with the lines of a body that was redacted as a whole. A marker takes no line's end."""
+    lines, position, dealt = body.split("\n"), 0, []
+    for block in blocks:
+        count = block.text.count("\n") + bool(block.stored)
+        dealt.append(block.with_text("\n".join(lines[position : position + count])))
+        position += count + bool(count)
+    return dealt
+
+
+def _children(session: Session) -> list[str]:
+    actions = (entry.action for entry in session.entries() if isinstance(entry, ToolCall))
+    return [action.child for action in actions if isinstance(action, Subtask) and action.child]

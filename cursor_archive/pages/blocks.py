@@ -1,0 +1,162 @@
+"""A page as a list of blocks, and how they are laid out in turns and parts."""
+
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from cursor_archive.archive.names import short_hash
+from cursor_archive.model import Entry, Prompt, Reply, Thinking, ToolCall, is_omitted
+
+SEPARATOR = "<!-- -->"
+"""Keeps a reply out of the list or the code block that the reply before it ends with."""
+
+_CONTINUES_A_BLOCK = re.compile(r"[ \t>]|(?:[-+*]|\d{1,9}[.)])(?!\S)")
+_MOST_UNPACKED = 8_000_000
+"""Characters. Later blocks wait compressed, which costs a little time and saves most of their memory."""
+
+
+class Kind(StrEnum):
+    """The letters are part of the page format. Those in lower case are entries of the ledger."""
+
+    PROMPT = "p"
+    BRIEF = "b"
+    REPLY = "m"
+    THOUGHT = "t"
+    CALL_WITH_RESULT = "r"
+    CALL = "c"
+    OTHER = "e"
+    OMITTED = "O"
+    PROMPT_HEADER = "U"
+    PROMPT_TIME = "T"
+    ANSWER_HEADER = "A"
+    ANSWER_TIME = "Z"
+
+
+PROMPTS = (Kind.PROMPT, Kind.BRIEF)
+CALLS = (Kind.CALL, Kind.CALL_WITH_RESULT)
+HEADERS = (Kind.PROMPT_HEADER, Kind.ANSWER_HEADER)
+TIMES = (Kind.PROMPT_TIME, Kind.ANSWER_TIME)
+FRAMES = (*HEADERS, *TIMES)
+"""The lines around a turn's entries. Each is named after its kind and the turn's prompt."""
+
+
+@dataclass(slots=True)
+class Block:
+    kind: Kind
+    name: str
+    """A hash of the entry's id."""
+    stored: str | bytes
+    """Its Markdown, perhaps compressed. Empty if it has nothing to show, or an option hides it."""
+    gist: str = ""
+    """A few bits of a prompt, by which another source's copy of it is known."""
+    entry: Entry | None = None
+    """None for text that comes from a page."""
+    edited: bool = False
+    """A person changed or deleted it, so no store has a say in it."""
+    part: int = 1
+    """The earliest part that it may stand in."""
+
+    @property
+    def text(self) -> str:
+        return self.stored if isinstance(self.stored, str) else zlib.decompress(self.stored).decode()
+
+    def with_text(self, text: str) -> "Block":
+        return replace(self, stored=text)
+
+
+def blocks_of(entry: Entry, text: str) -> Iterator[Block]:
+    gist = short_hash("".join(filter(str.isalnum, entry.text[:2000])), 3) if isinstance(entry, Prompt) else ""
+    yield Block(_kind(entry), short_hash(entry.id), text, gist, entry)
+    if isinstance(entry, Prompt) and entry.injections:
+        # Their text is in the prompt's block, but format 1 lists them as an entry.
+        yield Block(Kind.OTHER, short_hash(f"{entry.id} injections"), "")
+
+
+def _kind(entry: Entry) -> Kind:
+    match entry:
+        case Prompt():
+            return Kind.PROMPT if entry.typed else Kind.BRIEF
+        case Reply():
+            return Kind.REPLY
+        case Thinking() if entry.text:
+            return Kind.THOUGHT
+        case ToolCall():
+            return Kind.CALL_WITH_RESULT if entry.has_result else Kind.CALL
+    return Kind.OMITTED if is_omitted(entry) else Kind.OTHER
+
+
+def kept_in_memory(blocks: Iterable[Block]) -> list[Block]:
+    """A list of the blocks, each with a name of its own: in a very long session two hashes can be alike."""
+    kept, names, length = [], Counter[str](), 0
+    for block in blocks:
+        if (length := length + len(block.stored)) > _MOST_UNPACKED and block.stored:
+            block.stored = zlib.compress(block.text.encode(), 1)
+        if block.kind not in FRAMES:
+            names[block.name] += 1
+            if names[block.name] > 1:
+                block.name += f"+{names[block.name]}"
+        kept.append(block)
+    return kept
+
+
+def in_turns(entries: Iterable[Block]) -> list[list[Block]]:
+    turns: list[list[Block]] = []
+    for block in entries:
+        if block.kind in PROMPTS or not turns:
+            turns.append([])
+        turns[-1].append(block)
+    return turns
+
+
+def in_parts(
+    entries: Iterable[Block], frames: Mapping[str, Block], most_bytes: float
+) -> Iterator[list[Block]]:
+    """At least one part. Each is filled before the next begins, so new entries change only the last."""
+    part: list[Block] = []
+    number, size = 1, 0
+    for entry, blocks in _framed(entries, frames):
+        texts = [block.text for block in blocks if block.stored]
+        length = sum(2 + (len(text) if text.isascii() else len(text.encode())) for text in texts)
+        if entry and length and size and (size + length - 2 > most_bytes or entry.part > number):
+            yield part
+            part, number, size = [], number + 1, 0
+        part += blocks
+        size += length
+    yield part
+
+
+def as_body(texts: Iterable[str]) -> str:
+    body = "\n\n".join(filter(None, texts))
+    return body and body + "\n"
+
+
+def _framed(
+    entries: Iterable[Block], frames: Mapping[str, Block]
+) -> Iterator[tuple[Block | None, list[Block]]]:
+    """Each entry with all that must stay in its part, and with no entry, each turn's closing time."""
+    turn, previous = "", None
+
+    def frame(kind: Kind, *, wanted: bool = True) -> list[Block]:
+        block = frames.get(kind + turn)
+        return [block] if block and (block.edited or (wanted and block.stored)) else []
+
+    def closing() -> list[Block]:
+        unused_header = [] if previous else frame(Kind.ANSWER_HEADER, wanted=False)
+        return [*unused_header, *frame(Kind.ANSWER_TIME, wanted=bool(previous))]
+
+    for entry in entries:
+        if entry.kind in PROMPTS:
+            yield None, closing()
+            turn, previous = entry.name[:8], None
+            yield entry, [*frame(Kind.PROMPT_HEADER), entry, *frame(Kind.PROMPT_TIME)]
+        elif not entry.stored:
+            yield entry, [entry]
+        else:
+            if previous is Kind.REPLY and _CONTINUES_A_BLOCK.match(entry.text):
+                entry = entry.with_text(f"{SEPARATOR}\n\n{entry.text}")
+            yield entry, [entry] if previous else [*frame(Kind.ANSWER_HEADER), entry]
+            previous = entry.kind
+    yield None, closing()

@@ -1,0 +1,74 @@
+"""Which of an archive's sessions a site may show.
+
+An archive that git tracks is shared already. Any other can hold every chat that its owner ever had.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from cursor_archive import git
+from cursor_archive.archive.catalog import ArchivedSession, with_descendants
+from cursor_archive.export.selection import THIS_REPOSITORY, Selection
+from cursor_archive.ids import keys_named, possible_keys
+from cursor_archive.options import Options
+from cursor_archive.personal import personal_archive
+from cursor_archive.projects import placement_of_page
+from cursor_archive.sources.discovery import reads_this_machine
+from cursor_archive.sources.values import moment
+
+
+@dataclass(slots=True)
+class Audience:
+    repository: Path | None = None
+    """The one that the site is published from."""
+    exported: Mapping[str, bool] = field(default_factory=dict)
+    """By key, whether the export just before took a session. It knows more of a project than a page does."""
+    has_named_sources: bool = False
+    left_out: int = 0
+    """How many sessions were not shown for being of another repository."""
+
+    @classmethod
+    def of_folder(
+        cls, site_dir: Path, options: Options, exported: Mapping[str, bool] | None = None
+    ) -> "Audience":
+        repository = git.repository_root(site_dir) if git.would_track(site_dir) else None
+        return cls(repository, exported or {}, not reads_this_machine(options.sources))
+
+    def explanation(self) -> str:
+        return (
+            f"the site leaves out {self.left_out:,} of the archive's sessions, as it is published from "
+            f"{self.repository}; `projects: all` or `--project all` shows those of other projects too"
+        )
+
+    def among(self, sessions: list[ArchivedSession], options: Options) -> list[ArchivedSession]:
+        archive = Path(options.archive).resolve()
+        if not (self.repository or archive == personal_archive()) or git.would_track(archive):
+            return sessions
+        is_limited = self.repository is not None and options.projects is None
+        limited = replace(options, projects=THIS_REPOSITORY if is_limited else options.projects or "all")
+        selection = Selection.of(limited, self.repository)
+        current = [session for session in sessions if not session.revision]
+        keys = {one.key for one in current if self._is_chosen(one, selection, is_limited=is_limited)}
+        self.left_out = len(current) - len(keys) if is_limited else 0
+        ids = {one.key: str(one.meta["id"]) for one in current}
+        parents = {one.key: one.parts[0].parent_key for one in current}
+        chosen, excluded = (
+            with_descendants(
+                (key for name in names for key in keys_named(name, ids) | possible_keys(name)), parents
+            )
+            for names in (options.ids, options.exclude_ids)
+        )
+        keys = (keys & chosen if options.ids else keys) - excluded
+        return [session for session in sessions if session.key in keys]
+
+    def _is_chosen(self, session: ArchivedSession, selection: Selection, *, is_limited: bool) -> bool:
+        was_taken = self.exported.get(session.key)
+        if was_taken is False or (was_taken and (self.has_named_sources or not is_limited)):
+            return was_taken
+        times = [moment(str(session.meta.get(name))) for name in ("created", "updated")]
+        return not (
+            selection.why_not_project(placement_of_page(session.meta)) or selection.why_not_dates(times)
+        )

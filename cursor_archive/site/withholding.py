@@ -1,0 +1,48 @@
+"""Pages that cannot be published as they are, because they repeat what was taken out somewhere else."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from cursor_archive.archive.catalog import ArchivedSession, PageFile
+from cursor_archive.archive.frontmatter import Meta, join_page
+from cursor_archive.archive.leftovers import without_leftovers
+from cursor_archive.archive.page_file import read_body
+from cursor_archive.archive.stored import StoredPage, is_as_exported
+from cursor_archive.archive.subtasks import SUBTASK, HiddenSubtasks, children_named_in
+
+
+def fit_to_publish(
+    sessions: list[ArchivedSession], hidden: set[str], children: Mapping[str | None, list[str]], folder: Path
+) -> list[ArchivedSession]:
+    """Where a page has to differ, a copy in `folder` stands in for it. `hidden` are the keys not shown."""
+    fit, edited = [], set()
+    for session in sessions:
+        meta = session.meta
+        if not all(is_as_exported(page.path) for page in session.parts):
+            version = StoredPage.read(session.parts).version
+            meta = without_leftovers(meta, version.entries)
+            if not session.revision and any(block.edited for block in version.by_name().values()):
+                edited.add(session.key)
+        has_subtasks = hidden and any(SUBTASK.encode() in page.path.read_bytes() for page in session.parts)
+        if has_subtasks or meta != session.meta:
+            session = _copied(session, meta, hidden, children.get(session.key, []), folder)
+        fit.append(session)
+    # A revision can hold the very line that a person took out of the page.
+    return [session for session in fit if not (session.revision and session.key in edited)]
+
+
+def _copied(
+    session: ArchivedSession, meta: Meta, hidden: set[str], children: list[str], folder: Path
+) -> ArchivedSession:
+    named = [child for page in session.parts for child in children_named_in(read_body(page.path))]
+    subtasks = HiddenSubtasks.among(named, str(meta.get("source")), hidden, children)
+    if not subtasks.ids and meta == session.meta:
+        return session
+    parts: list[PageFile] = []
+    for page in session.parts:
+        copy = PageFile(folder / page.relative, page.relative, page.meta if parts else meta)
+        copy.path.parent.mkdir(parents=True, exist_ok=True)
+        copy.path.write_bytes(join_page(copy.meta, subtasks.taken_from(read_body(page.path))).encode())
+        parts.append(copy)
+    return replace(session, parts=parts)
