@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from cursor_archive.archive.chunks import Chunk, chunks
@@ -23,12 +24,22 @@ _ANCHORED = (*PROMPTS, *CALLS, Kind.OTHER)
 class Body:
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
-        by_line = letters_by_line(text)
-        self.letters = b"".join(by_line)
-        self._offsets = [0, *accumulate(map(len, by_line))]
-        """How many letters stand before each line."""
+        self._text = text
         self._chunks: list[Chunk] = []
         self._starts: list[int] = []
+
+    @cached_property
+    def _letters_by_line(self) -> list[bytes]:
+        return letters_by_line(self._text)
+
+    @cached_property
+    def letters(self) -> bytes:
+        return b"".join(self._letters_by_line)
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        """How many letters stand before each line."""
+        return [0, *accumulate(map(len, self._letters_by_line))]
 
     def text_of(self, slot: Slot) -> str:
         return "\n".join(self.lines[slot.start : slot.end]).strip("\n")
@@ -38,7 +49,7 @@ class Body:
 
     def locate(self, slots: list[Slot]) -> None:
         """Set `start` and `end` of each slot, so that every line with letters is in exactly one."""
-        if self._locate_by_counting(slots):
+        if self.locate_by_counting(slots) and all(self.print_of(slot) == slot.print for slot in slots):
             return
         self._chunks = list(chunks(self.lines))
         self._starts = [chunk.start for chunk in self._chunks]
@@ -53,12 +64,13 @@ class Body:
         if filled := next((slot for slot in slots if slot.end), slots[0] if slots else None):
             filled.start, filled.end = 0, filled.end or len(self.lines)
 
-    def _locate_by_counting(self, slots: list[Slot]) -> bool:
+    def locate_by_counting(self, slots: list[Slot]) -> bool:
+        """Whether the lines add up."""
         position = 0
         for slot in slots:
             slot.start, slot.end = position, position + slot.lines
             position = slot.end + bool(slot.lines)
-        return max(position, 1) == len(self.lines) and all(self.print_of(one) == one.print for one in slots)
+        return max(position, 1) == len(self.lines)
 
     def _print(self, start: int, end: int) -> Print:
         return Print.of(self.letters[self._offsets[start] : self._offsets[end]])

@@ -10,7 +10,7 @@ from cursor_archive.errors import ArchiveError
 from cursor_archive.model import family_of, session_key
 
 _KEY = re.compile(r"[0-9a-f]{12}")
-_USUAL_FRONT_MATTER = 8000
+_LENGTHS_TO_TRY = (8000, 64_000, -1)
 _OUR_BOOKKEEPING = re.compile(r"^body_hash: ", re.MULTILINE)
 
 
@@ -67,25 +67,17 @@ def read_body(path: Path) -> str:
 
 
 def page_at(root: Path, path: Path) -> PageFile | None:
-    """As `open_page`, but it reads little more than the front-matter."""
-    start = read_text(path, _USUAL_FRONT_MATTER)
-    opened = _opened(root, path, start) if "\n---\n" in start else open_page(root, path)
-    return opened[0] if opened else None
-
-
-def open_page(root: Path, path: Path) -> tuple[PageFile, str] | None:
-    """A session page and its body, or None for any other file.
+    """A session page, or None for any other file. It reads little more than the front-matter.
 
     Raises ArchiveError for a page of ours that is damaged or of a newer format.
     """
-    return _opened(root, path, read_text(path))
-
-
-def _opened(root: Path, path: Path, text: str) -> tuple[PageFile, str] | None:
+    for length in _LENGTHS_TO_TRY:
+        if "\n---\n" in (text := read_text(path, length)):
+            break
     try:
-        meta, body = split_page(text)
+        meta = split_page(text)[0]
     except ValueError:
-        meta, body = {}, text
+        meta = {}
     if "id" not in meta or "format" not in meta:
         if key_in_name(path.name) and _OUR_BOOKKEEPING.search(text):
             raise ArchiveError(f"{path}: its front-matter is damaged; mend it, or restore the page from git")
@@ -97,7 +89,7 @@ def _opened(root: Path, path: Path, text: str) -> tuple[PageFile, str] | None:
         raise ArchiveError(
             f"{path} has page format {version}, and this cursor-archive knows {FORMAT}; upgrade it"
         )
-    return PageFile(path, path.relative_to(root).as_posix(), meta), body
+    return PageFile(path, path.relative_to(root).as_posix(), meta)
 
 
 def read_text(path: Path, length: int = -1) -> str:

@@ -165,7 +165,7 @@ def _says_the_same(before: StoredPart, meta: Meta, part: NewPart) -> bool:
     if before.newly_edited or (before.is_exact and before.body_hash != meta["body_hash"]):
         return False
     keys = (meta.keys() | before.page.meta.keys()) - {"body_hash", "blocks"}
-    return before.letters_hash == part.letters_hash and all(
+    return before.letters_hash in (None, part.letters_hash) and all(
         meta.get(k) == before.page.meta.get(k) for k in keys
     )
 

@@ -40,7 +40,8 @@ class StoredPart:
     slots: list[Slot]
     body_hash: str
     """The one that it really has."""
-    letters_hash: int
+    letters_hash: int | None
+    """Of a body that is not exact."""
     is_recorded: bool
     """Its front-matter has a true record of its blocks. Version 0.1 wrote none."""
     newly_edited: list[Slot]
@@ -53,17 +54,24 @@ class StoredPart:
     def of(
         cls, page: PageFile, text: str, turn: str = "", in_store: Mapping[str, Block] | None = None
     ) -> "StoredPart":
-        body, real_hash = Body(text), body_hash(text)
-        part = cls(page, [], real_hash, xxhash.xxh3_64_intdigest(body.letters), True, [])
-        if (slots := recorded_slots(page.meta, turn)) is not None:
+        body, part = Body(text), cls(page, [], body_hash(text), None, True, [])
+        slots = recorded_slots(page.meta, turn)
+        if part.is_exact and slots and not _is_true_record(slots, body, in_store or {}):
+            slots = None
+        if slots is None:
+            part.is_recorded = False
+            body.locate(slots := guessed_slots(page.meta, turn, in_store or {}))
+        elif not part.is_exact:
             body.locate(slots)
             part.newly_edited = [slot for slot in slots if body.print_of(slot) != slot.print]
-        if slots is None or (part.is_exact and part.newly_edited):
-            body.locate(slots := guessed_slots(page.meta, turn, in_store or {}))
-            part.is_recorded, part.newly_edited = False, []
+        if not part.is_exact:
+            part.letters_hash = xxhash.xxh3_64_intdigest(body.letters)
         for slot in slots:
             bare = body.text_of(slot).removeprefix(SEPARATOR).removesuffix(SEPARATOR).strip("\n")
             slot.block.stored, slot.block.part = bare, page.part
+            # Nearly all blocks are the store's, and are then neither held nor compared twice.
+            if (new := (in_store or {}).get(slot.block.name)) and new.text == bare:
+                slot.block.stored = new.stored
         if not (part.is_recorded or part.is_exact):
             part.newly_edited = [slot for slot in slots if _looks_edited(slot.block, in_store)]
         for block in (slot.block for slot in part.newly_edited):
@@ -115,6 +123,16 @@ class StoredPage:
         entries = [block for block in found if block.kind not in FRAMES]
         frames = {block.name: block for block in found if block.kind in FRAMES}
         return cls(parts, Version(str(pages[0].meta.get("origin", "store")), entries, frames))
+
+
+def _is_true_record(slots: list[Slot], body: Body, in_store: Mapping[str, Block]) -> bool:
+    """Version 0.1 leaves `blocks` as it is when it writes a page anew."""
+    if not body.locate_by_counting(slots):
+        return False
+    texts = ((slot, body.text_of(slot), in_store.get(slot.block.name)) for slot in slots)
+    return all(
+        (new and new.text == text) or Print.of(letters(text)) == slot.print for slot, text, new in texts
+    )
 
 
 def _looks_edited(old: Block, in_store: Mapping[str, Block] | None) -> bool:

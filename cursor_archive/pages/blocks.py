@@ -16,6 +16,7 @@ SEPARATOR = "<!-- -->"
 _CONTINUES_A_BLOCK = re.compile(r"[ \t>]|(?:[-+*]|\d{1,9}[.)])(?!\S)")
 _MOST_UNPACKED = 8_000_000
 """Characters. Later blocks wait compressed, which costs a little time and saves most of their memory."""
+_SHORTEST_PACKED = 500
 
 
 class Kind(StrEnum):
@@ -92,8 +93,12 @@ def kept_in_memory(blocks: Iterable[Block]) -> list[Block]:
     """A list of the blocks, each with a name of its own: in a very long session two hashes can be alike."""
     kept, names, length = [], Counter[str](), 0
     for block in blocks:
-        if (length := length + len(block.stored)) > _MOST_UNPACKED and block.stored:
-            block.stored = zlib.compress(block.text.encode(), 1)
+        if (
+            (length := length + len(block.stored)) > _MOST_UNPACKED
+            and isinstance(block.stored, str)
+            and len(block.stored) > _SHORTEST_PACKED
+        ):
+            block.stored = zlib.compress(block.stored.encode(), 1)
         if block.kind not in FRAMES:
             names[block.name] += 1
             if names[block.name] > 1:
