@@ -6,16 +6,29 @@ _LARGEST_MATRIX = 4 * 10**8
 """Indel gives the shortest diff but keeps a bit per pair of items; Levenshtein needs linear memory."""
 
 
-def differing(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[range, range]]:
-    """Each stretch of `old` with the one that stands for it in `new`. One of the two can be empty."""
-    from rapidfuzz.distance import Indel, Levenshtein  # Loaded late, as most runs compare nothing.
+def differing(
+    old: Sequence[Hashable], new: Sequence[Hashable], most_changes: int | None = None
+) -> Iterator[tuple[range, range]]:
+    """Each stretch of `old` with the one that stands for it in `new`. One of the two can be empty.
+
+    Long lists with more than `most_changes` differ as a whole, which keeps the time linear.
+    """
+    from rapidfuzz.distance import Indel, Levenshtein, Postfix, Prefix  # Most runs compare nothing.
 
     # Numbers in place of items: Python's string hashes differ between runs, and could collide.
     numbers: dict[Hashable, int] = {}
     before, after = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
-    opcodes = Indel.opcodes if len(old) * len(new) <= _LARGEST_MATRIX else Levenshtein.opcodes
+    if len(old) * len(new) <= _LARGEST_MATRIX:
+        opcodes = Indel.opcodes(before, after)
+    elif not most_changes or Levenshtein.distance(before, after, score_cutoff=most_changes) <= most_changes:
+        opcodes = Levenshtein.opcodes(before, after, score_hint=most_changes)
+    else:
+        start = Prefix.similarity(before, after)
+        end = Postfix.similarity(before[start:], after[start:])
+        yield range(start, len(old) - end), range(start, len(new) - end)
+        return
     old_end = new_end = 0
-    for same in opcodes(before, after).as_matching_blocks():
+    for same in opcodes.as_matching_blocks():
         if (same.a, same.b) != (old_end, new_end):
             yield range(old_end, same.a), range(new_end, same.b)
         old_end, new_end = same.a + same.size, same.b + same.size

@@ -1,14 +1,10 @@
 """The user's own data folder: their personal archive, and notes of where configs are."""
 
-import os
-import shutil
 from pathlib import Path
 
 import platformdirs
 
-from cursor_archive.archive.catalog import REMOVED_FOLDER, paths_by_key, removed_keys
-from cursor_archive.archive.disk import exclusive, write_files
-from cursor_archive.archive.names import images_folder, short_hash
+from cursor_archive.archive.names import short_hash
 
 
 def personal_archive() -> Path:
@@ -29,23 +25,9 @@ def config_note(archive: Path) -> Path:
     return _data_folder() / "configs" / short_hash(str(archive), 16)
 
 
-def take_over(old: Path) -> list[str]:
-    """Copy the sessions and removals that the personal archive lacks. Returns the keys that differ."""
-    new = personal_archive()
-    with exclusive(new):
-        ours, theirs = paths_by_key(new), paths_by_key(old)
-        for key in removed_keys(old) - ours.keys() - removed_keys(new):
-            write_files({new / REMOVED_FOLDER / key: (old / REMOVED_FOLDER / key).read_bytes()})
-        for key in theirs.keys() - ours.keys() - removed_keys(new):
-            if (images := images_folder(theirs[key][0])).is_dir():
-                shutil.copytree(images, new / os.path.relpath(images, old), dirs_exist_ok=True)
-            write_files({new / path.relative_to(old): path.read_bytes for path in theirs[key]})
-    differing = (key for key in ours.keys() & theirs.keys() if _contents(ours[key]) != _contents(theirs[key]))
-    return sorted({*differing, *ours.keys() & removed_keys(old)})
-
-
-def _contents(paths: list[Path]) -> list[bytes]:
-    return [path.read_bytes() for path in paths]
+def takeover_note(old: Path) -> Path:
+    """A file that says what an archive of version 0.1 held when it was copied into the personal one."""
+    return _data_folder() / "taken-over" / short_hash(str(old), 16)
 
 
 def _data_folder() -> Path:

@@ -75,15 +75,22 @@ def test_the_personal_archive_is_private_and_outlives_git_clean(tmp_path, source
     assert os.name == "nt" or (data_folder / "archive").stat().st_mode & 0o077 == 0
 
 
-def test_an_archive_in_the_old_place_is_named_and_taken_over(home, store, source, data_folder):
-    old = Archive(home / "cursor-archive-out" / "archive")
+@pytest.mark.parametrize("was_exported_elsewhere", [False, True])
+def test_an_archive_in_the_old_place_is_named_and_taken_over(
+    home, store, source, data_folder, was_exported_elsewhere
+):
+    if was_exported_elsewhere:
+        cli("export", source)
+    old, new = Archive(home / "cursor-archive-out" / "archive"), Archive(data_folder / "archive")
     old.export(store.chat("deleted", user("Hi")).folder)
     cli("remove", "private", "--archive", old.path)
+    old.pages()["s"].edit("\nFor Heron", "\nFor them")
     store.delete("deleted")
     before = files_in(old.path)
     assert str(old.path) in cli("export", source, "--dry-run").stderr
     assert "you can delete it" in cli("export", source).stderr
-    assert sorted(Archive(data_folder / "archive").pages()) == ["deleted", "s"]
-    cli("export", store.chat("s", user("For Heron"), reply("More")).folder)
-    assert "hold differently" in cli("export", source).stderr
+    assert sorted(new.pages()) == ["deleted", "s"]
+    cli("export", store.chat("s", user("For Heron"), reply("More")).folder, "--resume", "s")
+    cli("export", source)
+    assert new.pages()["s"].has_in_order("For them", "More")
     assert files_in(old.path) == before

@@ -1,11 +1,12 @@
 """The figures of the real samples."""
 
+import json
 import re
 import shutil
 
 import pytest
 
-from tests.archive.formatters import FORMATTERS, format_pages
+from tests.archive.formatters import FORMATTERS, as_of_version_0_1, format_pages
 from tests.browser import dead_links
 from tests.running import Archive, cli
 
@@ -80,3 +81,39 @@ def test_no_formatter_holds_a_real_session(tmp_path, samples, real, formatter):
     archive = Archive(shutil.copytree(real.path, tmp_path / "archive"))
     format_pages(archive.path, formatter)
     assert archive.export(samples / "cursor", samples / "roo", "--strict")["unchanged"] == 44
+
+
+@pytest.mark.parametrize(
+    "option", [{"tools": "placeholder"}, {"max_content_length": 300}, {"include_code_blocks": False}]
+)
+def test_real_pages_are_the_same_after_an_option_was_tried(tmp_path, samples, real, option):
+    archive = Archive(shutil.copytree(real.path, tmp_path / "archive"))
+    archive.export(samples / "cursor", samples / "roo", **option)
+    assert archive.export(samples / "cursor", samples / "roo", "--strict")["superseded"] == 0
+    before = real.pages()
+    assert [
+        name
+        for name, page in archive.pages().items()
+        if page.path.read_bytes() != before[name].path.read_bytes()
+    ] == []
+
+
+def test_an_archive_of_version_0_1_is_extended_with_no_revision(tmp_path, samples, real):
+    sources = shutil.copytree(samples, tmp_path / "data", copy_function=shutil.copyfile)
+    dump = sources / "cursor" / "p1sc-conversation.csv"
+    rows = dump.read_bytes().splitlines(keepends=True)
+    times = [re.search(rb'createdAt"": ?""([^"]+)', row)[1] for row in rows]
+    dump.write_bytes(
+        b"".join(row for row, time in zip(rows, times, strict=True) if time < sorted(times)[200])
+    )
+    for file in sources.rglob("ui_messages.json"):
+        file.write_text(json.dumps(json.loads(file.read_text("utf-8-sig"))[:-1]))
+    archive = Archive(tmp_path / "archive")
+    archive.export(sources / "cursor", sources / "roo")
+    format_pages(archive.path, as_of_version_0_1)
+    report = archive.export(samples / "cursor", samples / "roo", "--strict")
+    assert report["written"] >= 3
+    assert report["superseded"] == 0
+    assert {name: (page.path.name, page.body) for name, page in archive.pages().items()} == {
+        name: (page.path.name, page.body) for name, page in real.pages().items()
+    }

@@ -152,10 +152,11 @@ def test_a_site_that_git_would_track_shows_only_the_repositorys_sessions(work, f
     assert animals_in(work / "docs") == ["quokka", "wombat"]
 
 
-def test_a_named_source_does_not_bring_the_personal_archive_into_a_repository(work, store):
+@pytest.mark.parametrize("site", ["docs", "../public"])
+def test_a_named_source_does_not_bring_the_personal_archive_into_a_named_site(work, store, site):
     cli("export")
-    cli("build", store.chat("named", user("Numbat"), folder="/srv/zoo").folder, "--site", "docs")
-    assert animals_in(work / "docs") == ["quokka", "numbat"]
+    cli("build", store.chat("named", user("Numbat"), folder="/srv/zoo").folder, "--site", site)
+    assert animals_in(work / site) == ["numbat"]
 
 
 @pytest.mark.parametrize("how", [(), ("--no-export",)])

@@ -28,9 +28,8 @@ def is_made_from_a_prompt(meta: Meta) -> bool:
 
 def without_leftovers(meta: Meta, entries: Sequence[Block]) -> Meta:
     meta = dict(meta)
-    prompts = [block for block in entries if block.kind in PROMPTS]
-    if is_made_from_a_prompt(meta) and _is_gone(str(meta["title"]), prompts):
-        if title := title_from(Prompt(id="", text=typed_text(prompt)) for prompt in prompts):
+    if is_made_from_a_prompt(meta):
+        if title := title_on_page(str(meta["title"]), entries):
             meta["title"] = title
         else:
             del meta["title"]
@@ -41,6 +40,14 @@ def without_leftovers(meta: Meta, entries: Sequence[Block]) -> Meta:
             if isinstance(paths := meta.get(key), list):
                 meta[key] = [path for path in paths if letters(file_name(str(path))) in text]
     return meta
+
+
+def title_on_page(title: str, entries: Sequence[Block]) -> str | None:
+    """A title that was made from a prompt or, if a person took its words out, one from what is left."""
+    prompts = [block for block in entries if block.kind in PROMPTS]
+    if not _is_gone(title, prompts):
+        return title
+    return title_from(Prompt(id="", text=typed_text(prompt)) for prompt in prompts)
 
 
 def typed_text(prompt: Block) -> str:

@@ -9,7 +9,7 @@ from cursor_archive.archive.chunks import Chunk, chunks
 from cursor_archive.archive.ledger import Slot
 from cursor_archive.archive.letters import Print, letters_by_line
 from cursor_archive.diffing import paired
-from cursor_archive.pages.blocks import CALLS, PROMPTS, TIMES, Kind
+from cursor_archive.pages.blocks import CALLS, FRAMES, PROMPTS, TIMES, Kind
 
 _TIME_LINE = re.compile(r"[*_]\\?\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d ")
 _KINDS_BY_OPENING = (
@@ -112,28 +112,25 @@ class Body:
         for first, last in pairwise([start, *inner, end]):
             if not (lines := [line for line in self.lines[first:last] if line.strip()]):
                 continue
-            has_letters = self._offsets[last] > self._offsets[first]
-            if has_letters or not current:
-                current = (
-                    self._taker(lines, last == end, current if current is not previous else None, changed)
-                    or current
-                )
+            has_room = current and current is not previous and current.end - current.start < current.lines
+            goes_on = current and has_room and _suits(current, lines, last == end)
+            if not current or (self._offsets[last] > self._offsets[first] and not goes_on):
+                current = _next_taker(lines, last == end, current, changed) or current
             if current:
                 current.start, current.end = current.start if current.end else first, last
 
-    def _taker(
-        self, lines: list[str], is_last: bool, current: Slot | None, waiting: list[Slot]
-    ) -> Slot | None:
-        """The slot that a chunk most likely belongs to. It and those before it leave `waiting`."""
-        if current and _suits(current, lines, is_last) and current.end - current.start < current.lines:
-            return current
-        suited = (at for at, slot in enumerate(waiting) if _suits(slot, lines, is_last))
-        any_with_text = (at for at, slot in enumerate(waiting) if slot.lines and not current)
-        if (at := next(suited, next(any_with_text, None))) is None:
-            return None
-        taker = waiting[at]
-        del waiting[: at + 1]
-        return taker
+
+def _next_taker(lines: list[str], is_last: bool, current: Slot | None, waiting: list[Slot]) -> Slot | None:
+    """The slot that a chunk most likely begins. It and those before it leave `waiting`."""
+    candidates = [at for at, slot in enumerate(waiting) if _suits(slot, lines, is_last)]
+    if not candidates and not (current and current.block.kind not in FRAMES):
+        # A frame is no place for text: the store's takes its place without a look.
+        candidates = [at for at, slot in enumerate(waiting) if slot.lines and slot.block.kind not in FRAMES]
+    if not candidates:
+        return None
+    taker = waiting[candidates[0]]
+    del waiting[: candidates[0] + 1]
+    return taker
 
 
 def _suits(slot: Slot, lines: list[str], is_last: bool) -> bool:

@@ -14,9 +14,11 @@ from cursor_archive.archive.ledger import Slot, blocks_line, guessed_slots, reco
 from cursor_archive.archive.letters import Print, letters
 from cursor_archive.archive.locate import Body
 from cursor_archive.archive.merge.markers import with_shared_markers
+from cursor_archive.archive.merge.splicing import with_the_rest
 from cursor_archive.archive.merge.version import Version
+from cursor_archive.archive.merge.words import difference, is_stores_note
 from cursor_archive.archive.page_file import PageFile, read_body
-from cursor_archive.pages.blocks import FRAMES, PROMPTS, SEPARATOR, Block, Kind, kept_in_memory
+from cursor_archive.pages.blocks import CALLS, FRAMES, PROMPTS, SEPARATOR, Block, Kind, kept_in_memory
 
 EDITED = "edited"
 """In place of a body's hash. Version 0.1 knows no edited blocks, and holds a page whose hash does not fit."""
@@ -45,6 +47,8 @@ class StoredPart:
     is_recorded: bool
     """Its front-matter has a true record of its blocks. Version 0.1 wrote none."""
     newly_edited: list[Slot]
+    outdated_edits: int = 0
+    """How many of those the store has more of than the page had, which cannot be told from the edit."""
 
     @property
     def is_exact(self) -> bool:
@@ -74,12 +78,26 @@ class StoredPart:
                 slot.block.stored = new.stored
         if not (part.is_recorded or part.is_exact):
             part.newly_edited = [slot for slot in slots if _looks_edited(slot.block, in_store)]
-        for block in (slot.block for slot in part.newly_edited):
-            block.stored, block.edited = closed(block.text), True
+        for slot in part.newly_edited:
+            slot.block.stored, slot.block.edited = closed(slot.block.text), True
+            if new := (in_store or {}).get(slot.block.name):
+                part._catch_up(slot, new)
         part.slots = [
             one for one in slots if one.block.kind not in FRAMES or one.block.stored or one.block.edited
         ]
         return part
+
+    def _catch_up(self, slot: Slot, new: Block) -> None:
+        """A message can have been unfinished when it was edited."""
+        block, in_store = slot.block, letters(new.text)
+        if not self.is_recorded:
+            is_last = block.name == str(self.page.meta.get("entries")).split()[-1][1:]
+            self.outdated_edits += is_last and in_store.startswith(letters(block.text))
+        elif block.kind not in FRAMES and len(in_store) > slot.print.size > 0:
+            if block.kind is Kind.REPLY and (whole := with_the_rest(block.text, new.text, slot.print)):
+                block.stored = whole
+            else:
+                self.outdated_edits += not new.gist
 
     def restamped(self, meta: Meta, text: str, *, accepts_edits: bool = False) -> Meta:
         """For a body that we changed, leaving its lines where they were. An edit by hand stays one."""
@@ -145,4 +163,7 @@ def _looks_edited(old: Block, in_store: Mapping[str, Block] | None) -> bool:
         return old.text.count("\n") > new.text.count("\n")
     if old.stored and (not new.stored or (old.kind, new.kind) == (Kind.CALL_WITH_RESULT, Kind.CALL)):
         return False
-    return len(set(map(letters, with_shared_markers(old.text, new.text)))) > 1
+    texts = with_shared_markers(old.text, new.text)
+    lost, gained = difference(*texts)
+    is_shortened = old.kind in CALLS and lost and all(map(is_stores_note, gained))
+    return letters(texts[0]) != letters(texts[1]) and not is_shortened

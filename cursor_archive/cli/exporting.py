@@ -46,6 +46,7 @@ def build(
     With no config, the archive is in your own data folder, and the site goes into ./cursor-archive-out,
     which git ignores.
     """
+    from cursor_archive.personal import personal_archive
     from cursor_archive.settings import load_settings
     from cursor_archive.site.audience import Audience
     from cursor_archive.site.standalone import build_site, check_site_dir
@@ -53,6 +54,7 @@ def build(
     if given["sources"] and (demo or no_export):
         raise click.UsageError(f"{'--demo' if demo else '--no-export'} takes no SOURCE")
     settings = load_settings(config, given, demo=demo)
+    is_named = bool(site and given["sources"]) and Path(settings.options.archive) == personal_archive()
     archive, site = Path(settings.options.archive), (site or settings.output / "site").resolve()
     check_site_dir(site, settings.options)
     if no_export:
@@ -74,6 +76,7 @@ def build(
     if sys.stderr.isatty():
         say("Building the site", err=True)
     audience = Audience() if demo else Audience.of_folder(site, settings.options, taken)
+    audience.only_the_export = is_named
     index = build_site(settings.options, site, settings.site_config, audience)
     if audience.left_out:
         warn(audience.explanation())

@@ -17,19 +17,12 @@ def require_archive(settings: "Settings", way_out: str) -> None:
 
 def prepare(settings: "Settings", *outputs: Path) -> None:
     """For a command that writes."""
-    from cursor_archive.personal import take_over
-
     settings.prepare(*outputs)
-    if not (old := settings.old_archive):
-        return
-    differing = take_over(old)
-    advice = "Its sessions are copied there, so you can delete it"
-    if differing:
-        advice = (
-            f"Its sessions are copied there, but for {len(differing):,} that the two hold differently, "
-            f"such as {differing[0]}. Look at those before you delete it"
-        )
-    warn(f"{_moved(settings)}. {advice}.")
+    if old := settings.old_archive:
+        from cursor_archive.takeover import take_over
+
+        take_over(old)
+        warn(f"{_moved(settings)}. Its sessions are copied there, so you can delete it.")
 
 
 def mention_old_archive(settings: "Settings") -> None:

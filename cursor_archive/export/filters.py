@@ -46,7 +46,7 @@ class Filters:
             self.warnings.append(problem)
 
     def one_session(self, name: str) -> set[str]:
-        return required_keys(name, self._in_stores)
+        return required_keys(name, self._in_stores, "only one that is still in a store can be resumed")
 
     def _keys(self, name: str) -> set[str]:
         if exact := possible_keys(name) & self.refs.keys():

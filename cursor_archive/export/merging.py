@@ -1,11 +1,12 @@
 """Merges a session with its page, and sees to it that what was taken out of the page stays out of all."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from cursor_archive.archive.frontmatter import Meta
-from cursor_archive.archive.leftovers import title_hash, without_leftovers
+from cursor_archive.archive.leftovers import title_on_page
 from cursor_archive.archive.merge import Merge, facts
 from cursor_archive.archive.merge.choice import Chooser
 from cursor_archive.archive.merge.shelf import Shelf
@@ -31,6 +32,7 @@ class Merged:
     merge: Merge
     known: dict[str, str]
     """The kinds of the values that must stand nowhere in the session."""
+    redactions: Counter[str] = field(default_factory=Counter)
 
 
 def merged(
@@ -58,8 +60,14 @@ def merged(
     on_page = (read_body(page.path) for page in files.pages)
     if known := spreading(result.merge.chooser.taken_out, on_page, redactor.allows):
         # From the session and not from its Markdown, where a value can be escaped or cut in two.
-        session = without_known(session, known)[0]
-        result = attempt(session, _version(session, render))
+        session, counts = without_known(session, known)
+        again = _version(session, render)
+        # An edited prompt is known by its gist, which the page took from the text as it was.
+        gists = {block.gist for block in stored.version.entries if block.edited}
+        for first, second in zip(in_store.entries, again.entries, strict=True):
+            second.gist = first.gist if first.gist in gists else second.gist
+        result = attempt(session, again)
+        result.redactions = counts
     result.known = credentials | known
     _clear_of_known(result)
     return result
@@ -75,9 +83,9 @@ def _facts(archived: Meta, session: Session, stored: StoredPage, version: Versio
     found = facts.facts_of(session, version.entries)
     if not session.title and facts.keeps_its_title(archived, stored.version.entries, version.entries):
         found["title"] = archived["title"]
-        mended = without_leftovers(found | {"title_hash": title_hash(found)}, version.entries)
-        found.pop("title")
-        found |= {"title": mended["title"]} if "title" in mended else {}
+    if not session.title and "title" in found:
+        title = title_on_page(str(found.pop("title")), version.entries)
+        found |= {"title": title} if title else {}
     calls = [block for block in version.entries if block.kind in CALLS]
     shows_less = merge.chooser.options.max_content_length or any(
         not one.text.startswith("<") for one in calls

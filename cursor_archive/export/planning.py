@@ -131,7 +131,11 @@ class Planner:
         if not result:
             return facts, self.files.change_to(page, facts, self._parts(*self._render(session)), None)
         version, merge = result.version, result.merge
-        self.problems.note("entry that needs a revision which this machine lacks", merge.withheld)
+        self._redactions += result.redactions
+        self.problems.warn("revision that this machine lacks, so an entry stays short or out", merge.withheld)
+        self.problems.note("message that was taken off its page by a rewind or another copy", merge.stale)
+        outdated = sum(part.outdated_edits for part in result.stored.parts)
+        self.problems.warn("later change to a message that was edited by hand, and stays as it is", outdated)
         entries = _without(self._removed, version.entries)
         if merge.needs_revision:
             # The revision comes first, so entries can move to earlier parts without a moment in none.

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from cursor_archive.redact.escapes import unescape
 from cursor_archive.redact.settings import Settings
-from cursor_archive.redact.shapes import is_generated
-from cursor_archive.redact.spans import BY_HAND, HOME, Span, hide_markers
+from cursor_archive.redact.spans import BY_HAND, HOME, WORD, Span, hide_markers
 from cursor_archive.redact.spread import SHORTEST, find_again
 from cursor_archive.redact.values import spreads
 
-_WORD = "word"
-_SHORTEST_NAME = 4
+_IN_ANY_CASE = (WORD, BY_HAND)
 _AROUND_A_VALUE = string.punctuation + string.whitespace
 
 
@@ -19,28 +17,32 @@ def spreading(
     taken_out: Mapping[str, str], page: Iterable[str], allows: Callable[[str], bool]
 ) -> dict[str, str]:
     """Those that go from new messages too. One that still stands on the page went only from its place."""
+    allowed = {value.casefold() for value in taken_out if allows(value)}
     kinds = {
         spelling: kind
         for value, kind in taken_out.items()
-        if not allows(value)
+        if value.casefold() not in allowed
         for spelling in _spellings(value, kind)
         if _is_telling(spelling, kind) and not allows(spelling)
     }
     for text in page if kinds else ():
         plain = hide_markers(unescape(text))
         standing = {span.kind for span in _find_exactly(plain, {value: value for value in kinds})}
-        standing |= {word for word in _words(kinds) if any(_find_words(plain, (word,)))}
+        standing |= {
+            word for word in kinds if kinds[word] in _IN_ANY_CASE and any(_find_words(plain, (word,)))
+        }
         kinds = {value: kind for value, kind in kinds.items() if value not in standing}
     return kinds
 
 
 def find_known(text: str, kinds: Mapping[str, str]) -> Iterator[Span]:
-    yield from _find_words(text, _words(kinds))
+    for kind in _IN_ANY_CASE:
+        yield from (span._replace(kind=kind) for span in _find_words(text, _words(kinds, kind)))
     yield from _find_exactly(text, kinds)
 
 
-def _words(kinds: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(value for value, kind in kinds.items() if kind == _WORD)
+def _words(kinds: Mapping[str, str], kind: str) -> tuple[str, ...]:
+    return tuple(value for value in kinds if kinds[value] == kind)
 
 
 def _find_words(text: str, words: tuple[str, ...]) -> Iterator[Span]:
@@ -56,18 +58,11 @@ def _find_exactly(text: str, kinds: Mapping[str, str]) -> Iterator[Span]:
 
 def _spellings(value: str, kind: str) -> set[str]:
     plain = unescape(value)
-    if kind == HOME:
-        return {plain}
-    if kind != BY_HAND:
-        return {value, plain, plain.strip(_AROUND_A_VALUE)}
-    words = (word.strip(_AROUND_A_VALUE) for word in plain.replace("=", " ").split())
-    return {plain.strip(_AROUND_A_VALUE), *filter(is_generated, words)}
+    return {plain} if kind in (HOME, BY_HAND) else {value, plain, plain.strip(_AROUND_A_VALUE)}
 
 
 def _is_telling(value: str, kind: str) -> bool:
     """Too short or too common a value would take out text that only looks the same."""
-    if kind in (_WORD, "custom"):
+    if kind in (*_IN_ANY_CASE, "custom"):
         return len(value) > 1
-    if kind == BY_HAND and not value.islower() and len(value) >= _SHORTEST_NAME:
-        return True
-    return len(value) >= SHORTEST and (kind in (BY_HAND, HOME) or spreads(value))
+    return len(value) >= SHORTEST and (kind == HOME or spreads(value))

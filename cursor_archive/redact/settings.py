@@ -15,7 +15,7 @@ from cursor_archive.cache import code_digest
 from cursor_archive.errors import ConfigError
 from cursor_archive.options import Options
 from cursor_archive.redact.escapes import unescape
-from cursor_archive.redact.spans import SEPARATOR, Span
+from cursor_archive.redact.spans import SEPARATOR, WORD, Span
 
 _FOUND_INSIDE_WORDS_FROM = 6
 """A shorter word is too often part of another: "Ford" in "afford"."""
@@ -66,7 +66,7 @@ class Settings:
         for pattern, anywhere in self._word_patterns:
             for match in pattern.finditer(folded):
                 if anywhere or (_is_edge(text, match.start()) and _is_edge(text, match.end())):
-                    yield Span(*match.span(), "word")
+                    yield Span(*match.span(), WORD)
 
     def _find_patterns(self, text: str) -> Iterator[Span]:
         offset = 0

@@ -16,6 +16,7 @@ BY_HAND = "by-hand"
 HOME = "home-folder"
 PRIVATE_KEY = "private-key"
 SECRET_FILE = "secret-file"
+WORD = "word"
 
 _VAGUE_KINDS = {"secret": 1.5, "token": 1, "api-key": 1, "password": 1, "email": 2, SECRET_FILE: 3, HOME: 4}
 

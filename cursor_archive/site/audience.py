@@ -27,6 +27,8 @@ class Audience:
     exported: Mapping[str, bool] = field(default_factory=dict)
     """By key, whether the export just before took a session. It knows more of a project than a page does."""
     has_named_sources: bool = False
+    only_the_export: bool = False
+    """The personal archive holds far more than the sources that a person names for a site of their own."""
     left_out: int = 0
     """How many sessions were not shown for being of another repository."""
 
@@ -52,7 +54,6 @@ class Audience:
         selection = Selection.of(limited, self.repository)
         current = [session for session in sessions if not session.revision]
         keys = {one.key for one in current if self._is_chosen(one, selection, is_limited=is_limited)}
-        self.left_out = len(current) - len(keys) if is_limited else 0
         ids = {one.key: str(one.meta["id"]) for one in current}
         parents = {one.key: one.parts[0].parent_key for one in current}
         chosen, excluded = (
@@ -61,13 +62,17 @@ class Audience:
             )
             for names in (options.ids, options.exclude_ids)
         )
-        keys = (keys & chosen if options.ids else keys) - excluded
+        wanted = (ids.keys() & chosen if options.ids else ids.keys()) - excluded
+        self.left_out = len(wanted - keys) if is_limited and not self.only_the_export else 0
+        keys &= wanted
         return [session for session in sessions if session.key in keys]
 
     def _is_chosen(self, session: ArchivedSession, selection: Selection, *, is_limited: bool) -> bool:
         was_taken = self.exported.get(session.key)
         if was_taken is False or (was_taken and (self.has_named_sources or not is_limited)):
             return was_taken
+        if self.only_the_export:
+            return False
         times = [moment(str(session.meta.get(name))) for name in ("created", "updated")]
         return not (
             selection.why_not_project(placement_of_page(session.meta)) or selection.why_not_dates(times)

@@ -40,3 +40,8 @@ FORMATTERS = (strip_trailing_spaces, windows_line_ends, squeeze_blank_lines, res
 def format_pages(folder, formatter):
     for path in folder.rglob("*.md"):
         path.write_text(formatter(path.read_text("utf-8")), encoding="utf-8", newline="")
+
+
+def as_of_version_0_1(text):
+    """Its pages lack the record of their blocks, and are otherwise the same."""
+    return re.sub(r"(?m)^blocks: .*\n", "", text, count=1)

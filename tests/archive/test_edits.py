@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.archive.formatters import FORMATTERS, format_pages
+from tests.archive.formatters import FORMATTERS, as_of_version_0_1, format_pages
 from tests.running import cli, everything_in, files_in
-from tests.stores import call, reply, run, user
+from tests.stores import answered, asked, call, reply, run, user, write_transcript
 
 CHAT = [
     user("Look at this\nand List<String>", createdAt="2026-03-02T09:00:00Z"),
@@ -18,16 +18,11 @@ CHAT = [
 ]
 
 
-def without_the_record_of_blocks(page):
-    """As version 0.1 wrote it."""
-    page.path.write_text(re.sub(r"(?m)^blocks: .*\n", "", page.path.read_text("utf-8")), "utf-8")
-
-
 @pytest.fixture(params=["today's page", "a page of version 0.1"])
 def page(request, store, archive):
     archive.export(store.chat("s", *CHAT).folder)
     if "0.1" in request.param:
-        without_the_record_of_blocks(archive.only())
+        format_pages(archive.path, as_of_version_0_1)
     return archive.only()
 
 
@@ -105,7 +100,7 @@ def test_what_was_taken_out_by_hand_goes_from_new_turns_and_from_revisions(store
 def test_a_line_taken_out_by_hand_goes_from_the_title_made_from_it(store, archive, cure, is_old):
     archive.export(store.chat("s", user("Zebra is the customer\nFix the cart")).folder)
     if is_old:
-        without_the_record_of_blocks(archive.only())
+        format_pages(archive.path, as_of_version_0_1)
     archive.only().edit("\nZebra is the customer  \n", "\n")
     archive.build()
     assert "zebra" not in everything_in(archive.site)
@@ -148,3 +143,58 @@ def test_a_rewind_does_not_undo_an_edit_unasked(store, archive, again, state):
     store.chat("s", user("Go"), user(again, bubbleId="new"), reply("Yes", bubbleId="newer"))
     assert archive.export(store.folder)[state] == 1
     assert "zebra" not in everything_in(archive.path)
+
+
+@pytest.mark.parametrize(
+    ("deleted", "later", "shown"),
+    [
+        ("Our customer is Globex Corp and the code is 48151623.", "GLOBEX_URL, 48151623", "§_URL, §"),
+        ("sunflower", "Try sunflower", "Try §"),
+        ("某某公司", "给某某公司发", "给§发"),
+        ("This", "This is broken", "This is broken"),
+        (
+            "import os\nreturn None\nTrue\nclass Basket\nQx7Lm2Vt9Rk4",
+            "import os, Basket, Qx7Lm2Vt9Rk4",
+            "import os, Basket, §",
+        ),
+    ],
+)
+def test_names_and_secrets_go_from_new_turns_and_everyday_text_does_not(
+    store, archive, deleted, later, shown
+):
+    said = [user("Go"), reply(f"one\n{deleted}\ntwo")]
+    archive.export(store.chat("s", *said).folder)
+    archive.only().edit(f"{deleted}\n", "")
+    report = archive.export(store.chat("s", *said, reply(later)).folder, "--resume", "s")
+    assert archive.only().body.endswith(shown.replace("§", "[redacted: by-hand]") + "\n")
+    assert ("by-hand" in report["redactions"]) == ("§" in shown)
+
+
+@pytest.mark.parametrize(
+    ("half", "rest"), [("It is half wri", "tten."), ("Done.", "\n\nMore."), ("```py\nx = 1", "\ny = 2\n```")]
+)
+def test_a_reply_that_was_edited_while_it_was_written_gets_its_rest(store, archive, half, rest):
+    archive.export(store.chat("s", user("Go"), reply(f"Zebra.\n\nAnd so:\n\n{half}")).folder)
+    archive.only().edit("Zebra.\n\n", "")
+    store.chat("s", user("Go"), reply(f"Zebra.\n\nAnd so:\n\n{half}{rest}"))
+    archive.export(store.folder, "--resume", "s", "--strict")
+    assert archive.only().body.endswith(f"## Assistant\n\nAnd so:\n\n{half}{rest}\n")
+
+
+def test_a_result_that_comes_after_its_call_was_edited_is_missed_loudly(store, archive):
+    archive.export(
+        store.chat("s", user("Go"), call("run_terminal_command_v2", {"command": "make\nzebra"})).folder
+    )
+    archive.only().edit("zebra\n", "")
+    store.chat("s", user("Go"), run("make\nzebra", "built the zebra " * 9))
+    assert "edited by hand" in cli("export", store.folder, "--archive", archive.path, "--resume", "s").stderr
+    assert "zebra" not in everything_in(archive.path)
+
+
+def test_an_edited_turn_stays_so_when_only_a_transcript_is_left(tmp_path, store, archive):
+    archive.export(store.chat("s", user("Go"), reply("Yes"), user("Ask Globex"), reply("No")).folder)
+    archive.only().edit("Ask Globex\n", "")
+    archive.export(store.folder, "--resume", "s")
+    said = [asked("Go"), answered("Yes"), asked("Ask Globex"), answered("No"), asked("More")]
+    assert archive.export(write_transcript(tmp_path / "c", "s", *said), "--strict")["written"] == 1
+    assert re.findall("Globex|redacted|More", archive.only().body) == ["More"]

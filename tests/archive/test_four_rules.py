@@ -28,7 +28,7 @@ from cursor_archive.archive.removal import remove_session
 from cursor_archive.cache import forget_archive
 from cursor_archive.pages import page as page_module
 from cursor_archive.scrub import scrub_archive
-from tests.archive.formatters import FORMATTERS, format_pages
+from tests.archive.formatters import FORMATTERS, as_of_version_0_1, format_pages
 from tests.running import files_in
 from tests.stores import Store, call, reply, run, user
 
@@ -128,6 +128,7 @@ class History(RuleBasedStateMachine):
         """Those that nothing but pruning has happened to."""
         self.taken_out = set()
         self.is_removed = self.awaits_resume = self.was_edited = self.was_narrowed = False
+        self.was_formatted = self.is_of_version_0_1 = False
 
     def teardown(self):
         self.scratch.cleanup()
@@ -191,14 +192,24 @@ class History(RuleBasedStateMachine):
         self.me.options = self.me.options | {"redact": redact}
         self.export()
 
+    @precondition(lambda self: not self.is_of_version_0_1)
     @rule(formatter=st.sampled_from(FORMATTERS))
     def format(self, formatter):
         format_pages(self.me.archive, formatter)
+        self.was_formatted = True
+
+    @precondition(lambda self: not (self.was_edited or self.was_formatted or self.me.options))
+    @rule()
+    def lose_the_record_of_blocks(self):
+        for path in self.me.pages():
+            path.write_text(as_of_version_0_1(path.read_text("utf-8")), "utf-8")
+        self.is_of_version_0_1 = True
 
     @rule()
     def lose_the_cache(self):
         forget_archive(self.me.archive)
 
+    @precondition(lambda self: not self.is_of_version_0_1)
     @rule(which=some, whole_line=st.booleans())
     def edit_by_hand(self, which, whole_line):
         bodies = {path: path.read_text("utf-8").partition("\n---\n") for path in self.me.pages()}
@@ -283,9 +294,9 @@ class History(RuleBasedStateMachine):
         if self.is_narrowed or self.was_edited:
             prompts = "\n".join(one.lines[0] for one in self.me.chat if one.kind == "prompt")
             missing &= set(LINE.findall(prompts)) - set(LINE.findall(" ".join(re.findall(r"f\(.*", prompts))))
-        if any("this machine lacks" in note for note in report.problems.notes) or self.other.chat:
+        if self.other.chat:
             missing -= self.archived
-        assert not missing
+        assert not missing or re.search("this machine lacks|by a rewind or another copy", str(report.lines()))
 
     def nothing_is_lost(self):
         anywhere = set(LINE.findall(self.me.all_text() + self.other.all_text()))

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from cursor_archive.pages import page as page_module
+from tests.archive.formatters import as_of_version_0_1, format_pages
 from tests.roo.tasks import Task
 from tests.running import Archive, Page, cli, files_in
-from tests.stores import answered, asked, call, called, reply, run, user, write_transcript
+from tests.stores import START, answered, asked, call, called, reply, run, user, write_transcript
 
 READ = {"targetFile": "a.py"}
 
@@ -99,12 +100,17 @@ DIFF = {"diff": {"chunks": [{"diffString": "+precious\n+also\n-old"}]}}
         (run("make", "precious " * 50), run("make", "It all went well")),
         (reply("Yes", thinking={"text": "precious"}), reply("Yes")),
         (reply("One.\n\nprecious"), reply("One.")),
+        (reply("One.\nprecious", createdAt=START), reply("One.", createdAt=START)),
         (reply("precious"), reply("")),
         (reply("precious"), None),
     ],
 )
-def test_what_the_store_prunes_stays_in_its_place_as_the_chat_grows(tmp_path, store, archive, whole, left):
+@pytest.mark.parametrize("version", [str, as_of_version_0_1])
+def test_what_the_store_prunes_stays_in_its_place_as_the_chat_grows(
+    tmp_path, store, archive, whole, left, version
+):
     archive.export(store.chat("s", user("Before"), whole).folder)
+    format_pages(archive.path, version)
     store.chat("s", user("Before"), left or whole, user("After"))
     if not left:
         store.sql("DELETE FROM cursorDiskKV WHERE key = 'bubbleId:s:b1'")
@@ -351,3 +357,32 @@ def test_an_archive_of_format_1_is_built_and_extended(store, archive):
         name: page.path for name, page in before.items()
     }
     assert ("Now" in archive.pages()["again"].body, "Rewound" in revisions(archive)[0].body) == (True, True)
+
+
+def running(output):
+    return call("run_terminal_command_v2", {"command": "make"}, {"output": output}, status="loading")
+
+
+def cases(first, last):
+    return "\n".join(f"case {number} passed" for number in range(first, last))
+
+
+@pytest.mark.parametrize("start", [cases(20, 30)[3:], "[output truncated]"])
+def test_output_whose_start_the_store_has_cut_is_whole_on_the_page(store, archive, start):
+    archive.export(store.chat("s", user("Go"), running(cases(0, 30))).folder)
+    archive.export(store.chat("s", user("Go"), run("make", f"{start}\n{cases(30, 40)}")).folder)
+    assert f"```output\n{cases(0, 40)}\n```" in archive.only().body
+    assert (archive.only().statuses, revisions(archive)) == (["ok"], [])
+
+
+@pytest.mark.parametrize(
+    ("first", "last"),
+    [
+        (running("Resolving packages, fetching the metadata of each, please wait"), run("make", "Finished")),
+        (reply("Working out a plan for it"), reply("Finished: I removed the import and cleared the cache.")),
+    ],
+)
+def test_a_final_text_arrives_however_short_it_is(store, archive, first, last):
+    for message in (first, last):
+        archive.export(store.chat("s", user("Go"), message).folder)
+    assert "Finished" in archive.only().body

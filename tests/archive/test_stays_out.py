@@ -76,7 +76,7 @@ def test_a_password_stays_out_while_an_option_hides_its_marker(store, archive, h
     report = archive.export(store.chat("s", user("Go"), PRUNED_ENV, run(f"tool {PASSWORD}")).folder)
     assert PASSWORD.lower() not in everything_in(archive.path)
     assert ("tool [redacted" in archive.only().body) == has_revision
-    assert any("this machine lacks" in note for note in report["notes"]) != has_revision
+    assert any("this machine lacks" in note for note in report["warnings"]) != has_revision
 
 
 def test_markers_pass_from_a_transcript_to_the_fuller_store(tmp_path, store, archive):
@@ -244,3 +244,52 @@ def test_what_is_taken_back_leaves_the_caches(store, archive, command):
     assert in_caches("Pangolin")
     cli(*command, "--config", archive.config(redact_words=["pangolin"]))
     assert in_caches("Pangolin") == []
+
+
+def test_a_line_that_changes_around_a_marker_is_not_hidden_by_it(store, archive):
+    for done in ("10", "100"):
+        archive.export(
+            store.chat("s", user("Go"), run("make", f"{done} files for ann@corp.io in /home/ann/x")).folder
+        )
+    assert "100 files for [redacted: email] in ~/x" in archive.only().body
+
+
+@pytest.mark.parametrize("older", [["heron"], ["corp"], ["egret"]])
+def test_two_lists_of_words_add_up_within_a_line(store, archive, older):
+    archive.export(store.chat("s", user("Ask Heron Corp Egret today")).folder, redact_words=["heron corp"])
+    archive.export(store.folder, redact_words=older)
+    assert [word for word in ("heron", "corp", *older) if word in everything_in(archive.path)] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Heron removed",
+        "*No Heron here*",
+        "C:\\data\\Heron",
+        "Heron/x, Heron.",
+        "(HERON) Heron",
+        "c@corp.io Heron d@corp.io removed",
+    ],
+)
+def test_a_page_is_the_same_once_its_word_has_left_the_config(store, archive, text):
+    store.chat("s", user("Go"), reply(f"a@corp.io\n\n{text}\n\nb@corp.io"), run("ls", f"a@corp.io\n{text}"))
+    archive.export(store.folder, redact_words=["heron"])
+    assert archive.export(store.folder)["unchanged"] == 1
+
+
+def test_a_reply_that_ended_in_a_word_loses_no_more_than_the_word(store, archive):
+    archive.export(
+        store.chat("s", user("Go"), reply("Write to Heron Bay")).folder, redact_words=["heron bay"]
+    )
+    archive.export(store.chat("s", user("Go"), reply("Write to Heron Bay about the late order.")).folder)
+    assert "Write to [redacted: word] about the late order." in archive.only().body
+
+
+@pytest.mark.parametrize("password", ["Qx7L~m2Vt9Rk4", "Qx7L_m2*Vt9|Rk4", "Qx7Lm2&Vt9<Rk4"])
+def test_a_password_of_any_signs_stays_out_of_new_messages(store, archive, password):
+    said = [run(f"tool '{password}'")]
+    env = call("read_file", {"path": ".env"}, {"contents": f"STAMP={password}"})
+    archive.export(store.chat("s", user("Go"), env, *said).folder)
+    archive.export(store.chat("s", user("Go"), PRUNED_ENV, *said, reply(f"I used {password} there")).folder)
+    assert "I used [redacted: secret-file] there" in archive.only().body

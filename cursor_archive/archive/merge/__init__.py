@@ -19,7 +19,7 @@ from cursor_archive.archive.merge.words import MARKER, difference, head_and_body
 from cursor_archive.diffing import paired
 from cursor_archive.model import Notice, NoticeKind
 from cursor_archive.pages import render_entry
-from cursor_archive.pages.blocks import HEADERS, PROMPTS, TIMES, Block, Kind, in_turns
+from cursor_archive.pages.blocks import CALLS, HEADERS, PROMPTS, TIMES, Block, Kind, in_turns
 
 _WITHHELD = "*Left out here: something was taken out of this entry, in a revision that this machine lacks.*"
 
@@ -38,6 +38,8 @@ class Merge:
     rewinds_an_edit: bool = False
     holds_more: bool = False
     """The page has something that the store has not."""
+    stale: int = 0
+    """Entries of the store that stay off the page, since a rewind took them off."""
     withheld: int = 0
     """Entries that stay short or out, as only a revision elsewhere says what must be taken from them."""
     _after_rewritten_prompt: bool = False
@@ -78,6 +80,7 @@ class Merge:
             # A backup, or a teammate's copy, from before a rewind.
             yield from map(self._page_only, gone)
             stale = {block.name for block in news}
+            self.stale += sum(bool(block.stored) for block in news)
             return [block for block in come if block.name not in stale]
         is_rewind = self._after_rewritten_prompt or (rest and not _tells_of_a_cut(rest[0]))
         replaced = {old.name: new for old, new in zip(taken_back, successors, strict=False)}
@@ -95,7 +98,7 @@ class Merge:
         Without ids, a reply is named after its words, and so gets another name as it grows.
         """
         for old, new in zip(gone, come, strict=False):
-            if old.edited and old.kind in PROMPTS and _is_sent_again(old, new):
+            if old.edited and old.gist and old.gist == new.gist:
                 self.chooser.learn(old, new.text)
                 text = old.stored and head_and_body(new.text)[0] + head_and_body(old.text)[1]
                 yield replace(old, name=new.name, stored=text)
@@ -176,14 +179,17 @@ class Merge:
             return old if old and old.stored else replace(new, stored=_WITHHELD, entry=None)
         if earlier.stored and not self._can_return(earlier, new):
             self._learn_unseen(earlier, new)
-            text = self.chooser.learn(replace(earlier, edited=False), new.text)
+            hidden = [] if self.chooser.hides(earlier) else hidden_in(earlier.text, new.text, same=True)
+            text = covered(new.text, hidden, self.chooser.allows)
             return replace(new, stored=text, entry=None if earlier.edited else new.entry)
         self.shelf.release(new.name)
         if earlier.edited:
             self.chooser.learn(earlier, new.text)
             return replace(earlier, part=1)
-        if new.entry is None and _says_no_more(new, earlier):
-            return replace(earlier, stored=with_shared_markers(earlier.text, new.text)[0], part=new.part)
+        is_placeholder = new.kind in CALLS and not new.text.startswith("<")
+        if new.entry is None and (is_placeholder or _says_no_more(new, earlier)):
+            text = earlier.text if is_placeholder else with_shared_markers(earlier.text, new.text)[0]
+            return replace(earlier, stored=text, part=new.part)
         block, verdict = self.chooser.choose(earlier, new)
         self.holds_more |= verdict is Verdict.PAGE
         return replace(block, part=new.part)
@@ -248,14 +254,6 @@ def _goes_on(old: Block, new: Block) -> bool:
     is_known = len(letters(MARKER.sub("", old.text))) >= _LETTERS_THAT_TELL
     text = covered(new.text, hidden_in(old.text, new.text, same=is_known))
     return bool(old.stored) and letters(text).startswith(letters(old.text))
-
-
-def _is_sent_again(old: Block, new: Block) -> bool:
-    """Of a prompt that was edited by hand. What the person took out may be a marker in `new` by now."""
-    if new.kind not in PROMPTS or old.gist == new.gist:
-        return new.kind in PROMPTS
-    gained = difference(old.text, new.text).gained
-    return bool(gained) and not any(letters(MARKER.sub("", piece)) for piece in gained)
 
 
 def _is_another_prompt(old: Block, new: Block) -> bool:

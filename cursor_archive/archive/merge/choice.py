@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from typing import NamedTuple
 
+from cursor_archive.actions import Command
 from cursor_archive.archive.letters import letters
 from cursor_archive.archive.merge.markers import Hidden, covered, hidden_in
+from cursor_archive.archive.merge.splicing import with_the_cut_lines
 from cursor_archive.archive.merge.words import (
     CUT_NOTE,
     MARKER,
     difference,
-    is_bare_note,
     is_stores_note,
     typed_part,
 )
 from cursor_archive.options import Options
 from cursor_archive.pages.blocks import CALLS, PROMPTS, TIMES, Block, Kind
 from cursor_archive.pages.markup import attribute_in
+from cursor_archive.redact.by_hand import worth_removing
 from cursor_archive.redact.spans import BY_HAND
 
 _FENCE = re.compile(r"^[ >]*+```", re.MULTILINE)
@@ -25,6 +28,13 @@ _PICTURE = re.compile(r"^[-*] !\[", re.MULTILINE)
 _LABEL = re.compile(r"<summary>(.*?)(?: • | - |</summary>)")
 _THINKING = ('<details class="thinking"', "*💭", "_💭")
 _USER_EDIT = ('<details class="user-edit"', "✍️ User edited")
+
+
+class _Cut(NamedTuple):
+    """The characters of a block that `max_content_length` has shortened."""
+
+    kept: int
+    whole: int
 
 
 class Verdict(Enum):
@@ -48,16 +58,24 @@ class Chooser:
     def choose(self, old: Block, new: Block, *, after_rewind: bool = False) -> tuple[Block, Verdict]:
         if not old.stored or old.stored == new.stored:
             return new, Verdict.STORE
+        if self.hides(old):
+            return new, Verdict.NARROWED
         hidden = hidden_in(old.text, new.text, same=True)
         in_store = covered(new.text, hidden)
         on_page = covered(old.text, hidden_in(in_store, old.text, same=True))
         verdict = self._verdict(old.with_text(on_page), new.with_text(in_store))
-        if verdict is Verdict.REWRITTEN and (old.kind not in CALLS or _is_another_call(on_page, in_store)):
+        if verdict is Verdict.NARROWED:
+            # Nothing is learned from it, since a cut can go through a value.
+            return new.with_text(covered(new.text, hidden, self.allows)), verdict
+        is_another = old.kind not in CALLS or _is_another_call(on_page, in_store)
+        if verdict is Verdict.REWRITTEN and is_another:
             hidden = hidden_in(old.text, new.text, same=False)
         text = self.without(new.text, hidden)
-        if verdict is Verdict.PAGE and not after_rewind:
-            return old.with_text(on_page), verdict
-        return new.with_text(text), Verdict.REWRITTEN if verdict is Verdict.PAGE else verdict
+        if verdict is Verdict.STORE or after_rewind:
+            return new.with_text(text), verdict if verdict is Verdict.STORE else Verdict.REWRITTEN
+        if old.kind is new.kind and not is_another and (both := _spliced(on_page, in_store)):
+            return replace(new, stored=both, entry=None), Verdict.PAGE
+        return old.with_text(on_page) if verdict is Verdict.PAGE else new.with_text(text), verdict
 
     def without(self, text: str, hidden: list[Hidden]) -> str:
         self.taken_out.update(pair for one in hidden for pair in one.values())
@@ -68,8 +86,8 @@ class Chooser:
         text = self.without(new, hidden_in(old.text, new, same=same))
         # Of a block that was cut, the store has more than the person ever saw.
         if old.edited and same and bool(_cut(old.text)) == bool(_cut(text)):
-            removed = (piece for piece in difference(old.text, text).gained if not is_bare_note(piece))
-            self.taken_out.update(dict.fromkeys(removed, BY_HAND))
+            removed = [piece for piece in difference(old.text, text).gained if not is_stores_note(piece)]
+            self.taken_out.update(dict.fromkeys(worth_removing(removed), BY_HAND))
         return text
 
     def hides(self, block: Block) -> bool:
@@ -86,12 +104,12 @@ class Chooser:
         options = self.options
         if _is_tool_block(old):
             limit, old_cut = options.max_content_length, _cut(old.text)
-            return bool(limit and _cut(new.text) and (not old_cut or old_cut[1] - old_cut[0] > limit))
+            return bool(limit and _cut(new.text) and (not old_cut or old_cut.kept > limit))
         patterns = [_FENCE] * (not options.include_code_blocks) + [_PICTURE] * (not options.copy_images)
         return any(len(one.findall(old.text)) > len(one.findall(new.text)) for one in patterns)
 
     def _verdict(self, old: Block, new: Block) -> Verdict:
-        if self.hides(old) or self.shortens(old, new):
+        if self.shortens(old, new):
             return Verdict.NARROWED
         if not new.stored:
             return Verdict.PAGE
@@ -118,18 +136,25 @@ def _verdict_on_call(old: Block, new: Block) -> Verdict:
         return Verdict.REWRITTEN
     if old.kind is Kind.CALL_WITH_RESULT and new.kind is Kind.CALL:
         return Verdict.PAGE
-    if not lost:
+    old_cut, new_cut = _cut(old.text), _cut(new.text)
+    # A cut repeats a table's header and closes a fence, which the whole text then seems to lack.
+    is_widened = old_cut and (new_cut.whole == old_cut.whole if new_cut else len(new.text) >= old_cut.whole)
+    if not lost or is_widened:
         return Verdict.STORE
     status = attribute_in(new.text, "data-status")
-    has_ended = old.kind is not new.kind or status not in (
-        "ok",
-        "unknown",
-        attribute_in(old.text, "data-status"),
-    )
-    is_shorter = (
-        2 * news < sum(map(len, lost)) or (_cut(old.text) or (0, 0))[1] > (_cut(new.text) or (0, 2**62))[1]
-    )
+    was = attribute_in(old.text, "data-status")
+    # A failure whose exit code was pruned reads as a success.
+    has_ended = old.kind is not new.kind or status not in ("unknown", was, "ok" if was == "error" else was)
+    has_ended |= bool(news) and was == "unknown"
+    is_shorter = 2 * news < sum(map(len, lost)) or (old_cut and new_cut and old_cut.whole > new_cut.whole)
     return Verdict.PAGE if not has_ended and (is_shorter or not _has_words(lost)) else Verdict.REWRITTEN
+
+
+def _spliced(old: str, new: str) -> str | None:
+    """Only a command's output goes on while its start is cut."""
+    if attribute_in(new, "data-kind") != Command.kind or _cut(old + new):
+        return None
+    return None if all(map(is_stores_note, difference(old, new).gained)) else with_the_cut_lines(old, new)
 
 
 def _is_another_call(old: str, new: str) -> bool:
@@ -146,7 +171,8 @@ def _has_words(pieces: list[str]) -> bool:
     return any(letters(MARKER.sub("", piece)) for piece in pieces)
 
 
-def _cut(text: str) -> tuple[int, int] | None:
-    """How many characters `max_content_length` cut, and of how many."""
-    note = CUT_NOTE.search(text) if " characters cut " in text else None
-    return (int(note[1].replace(",", "")), int(note[2].replace(",", ""))) if note else None
+def _cut(text: str) -> _Cut | None:
+    if not (note := " characters cut " in text and CUT_NOTE.search(text)):
+        return None
+    cut, whole = (int(number.replace(",", "")) for number in note.groups())
+    return _Cut(whole - cut, whole)

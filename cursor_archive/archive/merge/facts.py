@@ -45,15 +45,15 @@ def with_what_was_known(facts: Meta, archived: Meta, *, usage: bool, calls: bool
 
 
 def with_the_same_markers(facts: Meta, archived: Meta, chooser: Chooser) -> Meta:
-    def marked(old: str, new: str, *, same: bool) -> str:
-        hidden = hidden_in(old, new, same=same)
+    def marked(name: str, old: str, new: str) -> str:
+        hidden = hidden_in(old, new, same=name != "title" or "named" in archived)
         # A chat can be renamed, so a word in a marker's place is not always what was taken out.
-        chooser.without(new, [one for one in hidden if is_unusual(one.value)])
+        chooser.without(new, [one for one in hidden if name == "project" or is_unusual(one.value)])
         return covered(new, hidden, chooser.allows)
 
     facts = dict(facts)
     for name in (name for name in _NAMES if name in facts and name in archived):
-        facts[name] = marked(str(archived[name]), facts[name], same=name != "title" or "named" in archived)
+        facts[name] = marked(name, str(archived[name]), facts[name])
     for name in (
         name for name in ("models", *_FILES) if name in facts and isinstance(archived.get(name), list)
     ):

@@ -10,17 +10,23 @@ from cursor_archive.archive.merge.words import (
     MARKER,
     Stretch,
     head_and_body,
-    is_bare_note,
     is_much_like,
+    is_stores_note,
     plain,
     stretches,
 )
-from cursor_archive.redact.spans import HOME
+from cursor_archive.redact.spans import HOME, WORD
 
 _ALIKE = str.maketrans("'_", '"*')
 """Formatters swap these."""
 _UNSEEN = " \t\\"
 _FIRST_WORD, _LAST_WORD = re.compile(r"\S+"), re.compile(r"(?<!\S)\S+\Z")
+_NAMED_MARKER = re.compile(r"\\?\[redacted: [\w-]+\\?\]")
+_PATH = re.compile(r"[/\\-][\w$.]+[/\\-]+\w|/root|(?i:users|home)[/\\-]")
+_LONGEST_ENDING = 3
+_NAME_OR_TOKEN = re.compile(r"\S*\w(?: [A-Z]\S*\w)*")
+_LONGEST_NAME = 2
+"""Words beside a marker."""
 _PLAIN_WORD = re.compile(r"\W*[a-z]+\W*")
 
 
@@ -38,8 +44,9 @@ class Hidden(NamedTuple):
         for marker, following in zip(markers, [*markers[1:], None], strict=True):
             between = following and self.markers[marker.end() : following.start()]
             value, _, rest = rest.partition(between) if between else (rest, "", "")
-            if value and not MARKER.search(value):
-                yield value, marker["kind"] or HOME
+            # Another list of words can have taken part of it.
+            for piece in filter(None, map(str.strip, _NAMED_MARKER.split(value))):
+                yield piece, marker["kind"] or HOME
 
 
 def has_markers(text: str) -> bool:
@@ -103,6 +110,14 @@ class _Side(NamedTuple):
         pairs = zip(fences[::2], fences[1::2], strict=False)
         return {piece.start for opening, closing in pairs for piece in pieces[opening + 1 : closing]}
 
+    def around_a_cut(self, pieces: list[slice]) -> tuple[list[slice], list[slice]]:
+        """Those with letters above a note of ours, and those below it."""
+        cut = next((at for at, piece in enumerate(pieces) if BLANK in self.plain[piece]), len(pieces))
+        above, below = (
+            [one for one in its if letters(self.plain[one])] for its in (pieces[:cut], pieces[cut:])
+        )
+        return above, below
+
     def has_words_before(self, piece: slice) -> bool:
         return piece.start > 0 and self.plain[piece.start - 1].isalnum()
 
@@ -137,15 +152,17 @@ def _line_pairs(old: _Side, new: _Side, stretch: Stretch) -> Iterator[tuple[slic
         first = [(before.pop(0), after.pop(0), False)]
     if before and after and old.has_words_after(before[-1]):
         last = [(before.pop(), after.pop(), False)]
-    # Below the note of a cut, lines count from the end.
-    cut = next((at for at, piece in enumerate(before) if BLANK in old.plain[piece]), len(before))
-    above, below = ([one for one in side if letters(old.plain[one])] for side in (before[:cut], before[cut:]))
-    after = [one for one in after if letters(new.plain[one]) and not is_bare_note(new.plain[one].strip())]
-    yield from first
-    yield from ((one, other, True) for one, other in zip(above, after, strict=False))
-    rest = after[len(above) :]
-    yield from reversed([(one, other, True) for one, other in zip(below[::-1], rest[::-1], strict=False)])
-    yield from last
+    # Below the note of a cut, on either side, lines count from the end.
+    (old_above, old_below), (new_above, new_below) = old.around_a_cut(before), new.around_a_cut(after)
+    new_above = [piece for piece in new_above if not is_stores_note(new.plain[piece])]
+    from_start = list(zip(old_above, new_above, strict=False))
+    if old_below or new_below:
+        old_below, new_below = (
+            old_below or old_above[len(from_start) :],
+            new_below or new_above[len(from_start) :],
+        )
+    from_end = list(zip(old_below[::-1], new_below[::-1], strict=False))[::-1]
+    yield from (*first, *((one, other, True) for one, other in (*from_start, *from_end)), *last)
 
 
 def _hidden_in_line(old: str, new: str, ends_the_text: bool, is_bare: bool) -> Hidden | None:
@@ -156,20 +173,30 @@ def _hidden_in_line(old: str, new: str, ends_the_text: bool, is_bare: bool) -> H
     start, has_lead = _shared_start(lead, new)
     length, has_trail = _shared_start(trail[::-1], new[start:][::-1])
     end = len(new) - length
-    # Other words differ too, so only the word next to those that agree is known to be the value.
-    if not (has_lead and has_trail) and not MARKER.search(new):
-        word = (_FIRST_WORD.match if has_lead else _LAST_WORD.search)(new, start, end)
-        if is_bare or not (word and (has_lead or has_trail) and is_unusual(word[0])):
-            return None
-        return Hidden(*word.span(), word[0], markers[0 if has_lead else -1][0])
-    standing = old[markers[0].start() : markers[-1].end()]
-    if (
-        start >= end
-        or new[start:end] == standing
-        or (standing == "~" and not re.search(r"[/\\-]", new[start:end]))
-    ):
+    standing, value = old[markers[0].start() : markers[-1].end()], new[start:end]
+    if not value or value == standing:
         return None
-    return Hidden(start, end, new[start:end], standing)
+    if MARKER.search(value) and not (has_lead and has_trail and standing not in value):
+        # The line has changed around its marker, unless two lists of words each took part of a name.
+        is_name = markers[0]["kind"] == WORD and len(MARKER.sub("", value).split()) <= _LONGEST_NAME
+        return Hidden(start, end, value, standing) if is_name and not is_bare else None
+    if has_lead and has_trail:
+        if ends_the_text and len(markers) == 1:
+            value = _before_the_sequel(value, markers[0]["kind"])
+            end = start + len(value)
+        return Hidden(start, end, value, standing) if standing != "~" or _PATH.search(value) else None
+    # Other words differ too, so only the word next to those that agree is known to be the value.
+    word = (_FIRST_WORD.match if has_lead else _LAST_WORD.search)(new, start, end)
+    marker = markers[0 if has_lead else -1]
+    if is_bare or not (word and marker["kind"] and (has_lead or has_trail) and is_unusual(word[0])):
+        return None
+    return Hidden(*word.span(), word[0], marker[0])
+
+
+def _before_the_sequel(text: str, kind: str | None) -> str:
+    """Where a message ended in a marker and has gone on, nothing says how far the value reaches."""
+    name = _NAME_OR_TOKEN.match(text) if len(text.split()) > _LONGEST_ENDING else None
+    return name[0] if name and (kind == WORD or is_unusual(name[0])) else text
 
 
 def _shared_start(old: str, new: str) -> tuple[int, bool]:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from cursor_archive.archive.letters import ENTITY, LIST_NUMBER, letters, letters_by_line
 from cursor_archive.diffing import differing, paired
 
-MARKER = re.compile(r"\\?\[redacted: (?P<kind>[\w-]{1,60})\\?\]|(?<!~)~(?!~)")
+MARKER = re.compile(
+    r"(?:\\(?=\[redacted: [\w-]{1,60}\\\]))?\[redacted: (?P<kind>[\w-]{1,60})\\?\]|(?<!~)~(?!~)"
+)
 """With no kind, it is the sign for a home folder."""
 
 CUT_NOTE = re.compile(r"^[*_]… ([\d,]+) of ([\d,]+) characters cut …[*_]$", re.MULTILINE)
@@ -18,10 +20,14 @@ BLANK = "\x00"
 _HEAD = re.compile(r"<(?:details|div) .*+(?:\n+<summary>.*+)?")
 _AFTER_THE_TYPED_TEXT = re.compile(r'^(?:\*\*Attached:\*\*|<details class="injected"|</div>)', re.MULTILINE)
 _OUR_NOTE = re.compile(
-    r"^(?:[ -]*[*_](?:Result missing|Answer missing|No |Empty|The matching lines|This change was|💭 Thought"
-    r"|Left out here|This subtask|… [\d,]+ of )"
-    r"|\*\*\w+\.\*\* No reason|Cursor kept only|Part of this call|Left out: |#### Chunk \d"
-    r"|\*\*Session:\*\* |\[Open the subtask|[-*] (?:Image\b|!\[)).*+",
+    r"^(?:[ -]*[*_](?:(?:Result|Answer) missing: the source .*|💭 Thought for .*"
+    r"|No (?:answer|changes|errors|files|output|results|todos)|Empty(?: file| page)?"
+    r"|The matching lines are missing: .*|This change was attempted, .*"
+    r"|Left out here: .*|This subtask is left out\.|… [\d,]+ of [\d,]+ characters cut …)[*_]"
+    r"|\*\*\w+\.\*\* No reason was recorded\.|Cursor kept only a summary of the result"
+    r"|Part of this call's record could not be read|#### Chunk \d+ - Lines added: \d+, removed: \d+"
+    r"|\*\*Session:\*\* `[\w-]+`|\[Open the subtask's session\]\(.*\)"
+    r"|[-*] (?:Image(?:: `[^`\[]*`)?|!\[[^\[]*\]\([^\[]*\))) *$",
     re.MULTILINE,
 )
 _MARKUP = re.compile(
@@ -34,8 +40,11 @@ _STORES_NOTE = re.compile(
     r"|\bmore (?:lines|char)|too (?:long|large)",
     re.IGNORECASE,
 )
+_SET_APART = re.compile(r"[\[(<…]|&lt;|\.\.\.|(?i:truncated|pruned|elided)")
 _LONGEST_NOTE = 200
 _NEARBY = 2
+_MOST_CHANGED_WORDS = 5000
+_MOST_LINES_AS_ONE = 200
 _OPENING = 20_000
 
 
@@ -70,12 +79,13 @@ def difference(old: str, new: str) -> Difference:
     plain_old, plain_new = plain(old), plain(new)
     found = Difference([], [])
     for stretch in stretches(plain_old, plain_new, pair_markers=True):
-        before, after = letters(plain_old[stretch.old]), letters(plain_new[stretch.new])
+        texts = plain_old[stretch.old], plain_new[stretch.new]
+        before, after = (letters(MARKER.sub("", text)) for text in texts)
         # A word that was cut, or is still being written, is in the whole one.
         shared = Prefix.similarity(before, after) + Postfix.similarity(before, after)
-        if len(before) > shared:
+        if len(before) > shared or MARKER.search(texts[0]):
             found.lost.extend(_pieces(old, plain_old, stretch.old))
-        if len(after) > shared:
+        if len(after) > shared or MARKER.search(texts[1]):
             found.gained.extend(_pieces(new, plain_new, stretch.new))
     return found
 
@@ -87,17 +97,15 @@ def words_in(text: str) -> list[str]:
 def is_much_like(old: str, new: str) -> bool:
     """Whether `new` has most of the words of `old`, in order, as a prompt that is sent again has."""
     before, after = (words_in(MARKER.sub(" ", plain(head_and_body(one)[1][:_OPENING]))) for one in (old, new))
-    return 3 * len(list(paired(before, after))) >= 2 * len(before)
+    shared = len(list(paired(before, after)))
+    return shared > 1 and 3 * shared >= 2 * len(before)
 
 
 def is_stores_note(piece: str) -> bool:
-    """Whether this could be what a store leaves in the place of text that it cut."""
-    return len(piece) <= _LONGEST_NOTE and _STORES_NOTE.search(piece) is not None
-
-
-def is_bare_note(piece: str) -> bool:
-    """As `is_stores_note`, for where a line of text that only mentions a cut must not pass for one."""
-    return is_stores_note(piece) and (len(piece.split()) == 1 or piece[0] in "[(<.…")
+    """Whether this is what a store leaves in the place of text that it cut, and no mere talk of a cut."""
+    if len(piece) > _LONGEST_NOTE or MARKER.search(piece) or not _STORES_NOTE.search(piece):
+        return False
+    return len(piece.split()) == 1 or _SET_APART.search(piece) is not None
 
 
 def plain(text: str) -> str:
@@ -111,7 +119,7 @@ def stretches(old: str, new: str, *, pair_markers: bool) -> Iterator[Stretch]:
     for old_hunk, new_hunk in _hunks(old, new):
         before, after = _Words(old, old_hunk), _Words(new, new_hunk)
         keys = [key if pair_markers or not MARKER.fullmatch(key) else None for key in before.keys]
-        found = list(differing(keys, after.keys))
+        found = list(differing(keys, after.keys, _MOST_CHANGED_WORDS))
         for gone, come in found if pair_markers else _joined_beside_markers(found, before):
             yield Stretch(before.around(gone), after.around(come))
 
@@ -146,10 +154,14 @@ def _hunks(old: str, new: str) -> Iterator[tuple[slice, slice]]:
     """Comparing lines first keeps the lists of words short."""
     (old_keys, old_ends, old_starts), (new_keys, new_ends, new_starts) = _lines(old), _lines(new)
     for gone, come in differing(old_keys, new_keys):
-        yield (
-            slice(old_ends[gone.start], old_starts[gone.stop]),
-            slice(new_ends[come.start], new_starts[come.stop]),
-        )
+        # So many lines on both sides, and as many on each, are the same lines with other markers.
+        is_paired = len(gone) == len(come) > _MOST_LINES_AS_ONE
+        runs = ((range(a, a + 1), range(b, b + 1)) for a, b in zip(gone, come, strict=True))
+        for before, after in runs if is_paired else [(gone, come)]:
+            yield (
+                slice(old_ends[before.start], old_starts[before.stop]),
+                slice(new_ends[after.start], new_starts[after.stop]),
+            )
 
 
 def _lines(text: str) -> tuple[list[bytes], list[int], list[int]]:
@@ -162,4 +174,4 @@ def _lines(text: str) -> tuple[list[bytes], list[int], list[int]]:
 
 def _pieces(text: str, its_plain: str, stretch: slice) -> Iterator[str]:
     lines = zip(text[stretch].split("\n"), its_plain[stretch].split("\n"), strict=True)
-    return (line.strip() for line, plain_line in lines if letters(plain_line))
+    return (line.strip() for line, plain_line in lines if letters(plain_line) or "~" in plain_line)
