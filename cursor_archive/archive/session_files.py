@@ -50,6 +50,12 @@ class NewPart:
 class Change:
     writes: dict[Path, bytes | Later] = field(default_factory=dict)
     deletions: list[Path] = field(default_factory=list)
+    revision: dict[Path, bytes | Later] | None = None
+    """The page as it was, if something leaves it. Empty if those files are there already."""
+
+    @property
+    def paths(self) -> set[Path]:
+        return {*self.writes, *(self.revision or ())}
 
 
 @dataclass(slots=True)
@@ -93,7 +99,7 @@ class SessionFiles:
 
     def file_in_the_way(self, change: Change) -> str | None:
         ours = {page.path for pages in (self.pages, *self.revisions.values()) for page in pages}
-        for path in change.writes.keys() - ours:
+        for path in change.paths - ours:
             # An empty file is what a power cut can leave of a new page.
             if os.path.lexists(path) and not (path.is_file() and path.lstat().st_size == 0):
                 name = path.relative_to(self.root).as_posix()
@@ -105,9 +111,8 @@ class SessionFiles:
     ) -> Change:
         old = {part.page.part: part for part in stored.parts} if stored else {}
         change = Change(deletions=[page.path for page in self.pages if page.part > len(parts)])
-        # Last part first: cut short, that leaves an entry on two pages rather than on none.
-        for number in range(len(parts), 0, -1):
-            part, before = parts[number - 1], old.get(number)
+        for number, part in enumerate(parts, 1):
+            before = old.get(number)
             meta = self._meta(number, facts, part, before.page.meta if before else {})
             if not (before and _says_the_same(before, meta, part)):
                 path = before.page.path if before else sibling(first_path, part=number)
@@ -129,9 +134,16 @@ class SessionFiles:
     def apply(self, change: Change) -> None:
         if (change.writes or change.deletions) and _times_of(list(self._times)) != self._times:
             raise ArchiveError(f"{self.first_path} changed during the export; run it again")
-        write_files(change.writes)
+        if change.revision is None:
+            # Last part first: cut short, that leaves an entry on two pages rather than on none.
+            write_files(dict(reversed(change.writes.items())))
+        else:
+            write_files(change.revision)
         for path in change.deletions:
             path.unlink(missing_ok=True)
+        if change.revision is not None:
+            # First part first: cut short, what was rewound is then still at the end, and seen to be so.
+            write_files(change.writes)
 
     def _meta(self, number: int, facts: Meta, part: NewPart, old: Meta) -> Meta:
         if number == 1:

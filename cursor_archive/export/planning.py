@@ -4,16 +4,16 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
 from cursor_archive.actions import Subtask
-from cursor_archive.archive.disk import Later
 from cursor_archive.archive.frontmatter import Meta, join_page
 from cursor_archive.archive.leftovers import without_leftovers
 from cursor_archive.archive.names import new_page_path
 from cursor_archive.archive.page_file import read_body
-from cursor_archive.archive.rewriting import redacted_pages, rewritten
+from cursor_archive.archive.rewriting import Text, redacted_pages, rewritten
 from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
 from cursor_archive.archive.subtasks import HiddenSubtasks
 from cursor_archive.errors import ArchiveError
@@ -91,7 +91,7 @@ class Planner:
         if in_the_way := files.file_in_the_way(change):
             obstacle, change = in_the_way, Change()
         if not obstacle:
-            change.writes = {**images, **change.writes}
+            change.writes = {**change.writes, **images}
         state, next_state = _states(result, change, is_held=obstacle is not None)
         name, title = page.relative_to(files.root).as_posix(), facts.get("title")
         outcome = Outcome(
@@ -141,22 +141,21 @@ class Planner:
             # The revision comes first, so entries can move to earlier parts without a moment in none.
             entries = (replace(block, part=1) for block in entries)
         change = self.files.change_to(page, facts, self._parts(entries, version.frames), result.stored)
-        change.writes = {**self._revisions(result), **change.writes}
-        return facts, change
-
-    def _revisions(self, result: Merged) -> dict[Path, bytes | Later]:
-        def scrub(meta: Meta, body: str) -> tuple[Meta, str]:
-            pages = without_leftovers(meta, result.stored.version.entries), body
-            return redacted_pages(
-                [pages], lambda texts: redactor.scrub(without_known(texts, result.known)[0])
-            )[0][0]
-
-        redactor = self.preparation.redactor
-        writes = self.files.as_revision(result.stored, scrub) if result.merge.needs_revision else {}
+        scrub = partial(self._scrubbed, result)
+        if merge.needs_revision:
+            change.revision = self.files.as_revision(result.stored, scrub)
         if any(part.newly_edited for part in result.stored.parts):
             earlier = (page for pages in self.files.revisions.values() for page in pages)
-            writes |= {page.path: text for page in earlier if (text := rewritten(page, scrub))}
-        return writes
+            change.writes |= {page.path: text for page in earlier if (text := rewritten(page, scrub))}
+        return facts, change
+
+    def _scrubbed(self, result: Merged, meta: Meta, body: str) -> Text:
+        """A revision without what has been taken out of the page."""
+
+        def redact(texts: list[Text]) -> tuple[list[Text], Counter[str]]:
+            return self.preparation.redactor.scrub(without_known(texts, result.known)[0])
+
+        return redacted_pages([(without_leftovers(meta, result.stored.version.entries), body)], redact)[0][0]
 
     def _facts(self, session: Session, result: Merged | None) -> Meta:
         facts, late = self.preparation.redactor.scrub(result.facts if result else session_facts(session))
@@ -205,7 +204,7 @@ def _states(result: Merged | None, change: Change, *, is_held: bool) -> tuple[St
     at_rest = State.KEPT if result and result.merge.holds_more else State.UNCHANGED
     if not (change.writes or change.deletions):
         return at_rest, at_rest
-    return State.SUPERSEDED if result and result.merge.needs_revision else State.WRITTEN, at_rest
+    return State.SUPERSEDED if change.revision is not None else State.WRITTEN, at_rest
 
 
 def _without(subtasks: HiddenSubtasks, entries: Iterable[Block]) -> Iterator[Block]:

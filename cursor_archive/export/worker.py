@@ -80,14 +80,15 @@ class SessionExporter:
                 plan.outcome, state=State.FAILED, reason=describe_failure(error), unwritable=True
             ), None
         # The cache holds nothing unredacted, and a text's name that is no hash could be anything.
-        if plan.change.deletions or self.options.copy_images or not all(map(_HASH.fullmatch, plan.texts)):
+        is_one_off = job.resumes or plan.change.deletions
+        if is_one_off or self.options.copy_images or not all(map(_HASH.fullmatch, plan.texts)):
             return plan.outcome, None
         next_time = replace(plan.outcome, state=plan.next_state)
         if not self.options.redact:
             if next_time.reason:
                 return plan.outcome, None
             next_time = replace(next_time, page=None, title=None)
-        written = {path for path in plan.change.writes if path.suffix == ".md"}
+        written = {path for path in plan.change.paths if path.suffix == ".md"}
         new_stamp = self._stamp(job, inputs, plan.children, written.union(self._paths(job)))
         return plan.outcome, Memo(new_stamp, next_time, plan.children, plan.texts)
 

@@ -2,17 +2,20 @@
 
 import os
 import random
+import re
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
+from cursor_archive import export_sessions, parse_options
 from cursor_archive.archive.disk import exclusive
 from cursor_archive.archive.frontmatter import join_page, split_page
 from cursor_archive.archive.stored import body_hash
+from cursor_archive.pages import page as page_module
 from tests.browser import dead_links
-from tests.running import COMMAND, Archive, Page, files_in, process
+from tests.running import COMMAND, Archive, Page, everything_in, files_in, process
 from tests.stores import reply, user
 
 
@@ -172,3 +175,32 @@ def test_a_site_is_there_whatever_stops_its_swap(store, archive, monkeypatch, er
     if status == 2:
         assert "Wombat" in (archive.site / "index.html").read_text("utf-8")
     archive.build()
+
+
+@pytest.mark.parametrize("is_rewind", [False, True])
+@pytest.mark.parametrize("renames", range(1, 9))
+def test_a_long_page_whose_export_is_cut_short_ends_up_right(store, archive, monkeypatch, renames, is_rewind):
+    monkeypatch.setattr(page_module, "PART_BYTES", 450)
+    turns = [user(f"Turn{number} " + "word " * 20, bubbleId=f"old{number}") for number in range(7)]
+    archive.export(store.chat("s", *turns).folder)
+    later = [user(f"Later{number} " + "word " * 50, bubbleId=f"new{number}") for number in range(2)]
+    store.chat(
+        "s", turns[0], *([] if is_rewind else [reply("word " * 40, bubbleId="late"), *turns[1:]]), *later
+    )
+    replace, allowed = Path.replace, iter(range(renames))
+
+    def until_cut_short(source, target):
+        if next(allowed, None) is None:
+            raise OSError(5, "Cut short")
+        return replace(source, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", until_cut_short)
+        export_sessions(parse_options({"archive": str(archive.path), "sources": str(store.folder)}))
+    archive.export(store.folder, "--strict")
+    parts = sorted(map(Page, archive.path.rglob("*.md")), key=lambda page: page.meta.get("part", 1))
+    current = re.findall(
+        r"(?:Turn|Later)\d", "".join(page.body for page in parts if "superseded" not in page.meta)
+    )
+    assert current == [*(f"Turn{number}" for number in range(1 if is_rewind else 7)), "Later0", "Later1"]
+    assert all(f"turn{number}" in everything_in(archive.path) for number in range(7))
