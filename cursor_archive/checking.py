@@ -10,7 +10,6 @@ from cursor_archive.archive.leftovers import without_leftovers
 from cursor_archive.archive.names import key_in_name
 from cursor_archive.archive.session_files import SessionFiles
 from cursor_archive.archive.stored import StoredPage, is_as_exported
-from cursor_archive.errors import ArchiveError
 from cursor_archive.options import Options
 from cursor_archive.redact import Finding
 from cursor_archive.redact.gate import check_files
@@ -25,21 +24,27 @@ def check_pages(places: Sequence[Path], options: Options) -> tuple[int, Found, F
     """The number of pages, what they hold, and what their staged versions hold where those differ."""
     count, on_disk, staged = 0, [], []
     for place in places:
-        if not place.exists():
-            raise ArchiveError(f"{place} does not exist")
         place = place.resolve()
         archive = Path(options.archive)
-        root = archive if place.is_relative_to(archive) else place if place.is_dir() else place.parent
-        files = list(markdown_files(place)) if place.is_dir() else [place]
+        root = archive if place.is_relative_to(archive) else place.parent if place.is_file() else place
+        files = [place] if place.is_file() else list(markdown_files(place))
         count += len(files)
         on_disk += check_files(files, options, root)
-        on_disk += _leftovers(root, place) if place.is_dir() else ()
+        on_disk += _leftovers(root, place)
         staged += _in_the_index(place, root, options)
     return count, on_disk, staged
 
 
-def _leftovers(root: Path, folder: Path) -> Iterator[tuple[Path, Finding]]:
-    for key, paths in paths_by_key(folder).items():
+def page_folders_of(repository: Path | None) -> list[Path]:
+    """Those in which git has session pages, committed or staged."""
+    files = git.tracked_markdown(repository) if repository else []
+    return sorted({file.parent for file in files if key_in_name(file.name)})
+
+
+def _leftovers(root: Path, place: Path) -> Iterator[tuple[Path, Finding]]:
+    for key, paths in paths_by_key(place.parent if place.is_file() else place).items():
+        if not any(path.is_relative_to(place) for path in paths):
+            continue
         pages = [] if all(map(is_as_exported, paths)) else SessionFiles.read(root, key, paths).pages
         if (
             pages

@@ -31,7 +31,9 @@ def config_of_archive(place: Path, nearest: Path | None) -> Path | None:
 
 def note_config(config: Path, archive: Path) -> None:
     """For an archive that lies apart from its config. One of another name applies only when asked for."""
-    if config.name not in NAMES or any(_names(file, archive) for file in _above(archive)):
+    root = git.repository_root(archive)
+    is_found = archive.is_relative_to(config.parent) or (root and root == git.repository_root(config))
+    if config.name not in NAMES or is_found:
         return
     note = config_note(archive)
     # CI often has no home to write to, and needs no note.
@@ -72,12 +74,14 @@ def _above(place: Path) -> Iterator[Path]:
 
 
 def _names(config: Path, place: Path) -> bool:
-    # Another project's config is none of our business, even if it is broken.
-    if not os.access(config, os.R_OK) or not any(
-        word in config.read_bytes() for word in (PLUGIN.encode(), b"INHERIT")
-    ):
+    if not os.access(config, os.R_OK):
         return False
-    block = plugin_block(config)
+    try:
+        block = plugin_block(config)
+    except ConfigError:
+        if PLUGIN.encode() in config.read_bytes():
+            raise
+        return False  # Another project's broken config is none of our business.
     if block is None or block.get("demo") is True:
         return False
     archive = config.parent / Path(str(block.get("archive") or Options().archive)).expanduser()

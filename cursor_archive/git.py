@@ -19,9 +19,11 @@ def repository_root(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
-def would_track(folder: Path) -> bool:
+def would_track(folder: Path, endings: Iterable[str] = (".md",)) -> bool:
+    """Whether git would track any such file in a new folder there."""
     root = repository_root(folder)
-    return root is not None and _ask(root, "check-ignore", "--", str(folder / "project" / "page.md")) is None
+    samples = (str(folder / "x-0a1b2c" / f"2000-01-01-0a1b2c3d4e5f{ending}") for ending in endings)
+    return root is not None and any(_ask(root, "check-ignore", "--", sample) is None for sample in samples)
 
 
 def user_name(near: Path) -> str | None:
@@ -50,6 +52,10 @@ def files_named(root: Path, names: Iterable[str]) -> list[Path]:
     patterns = (f":(glob)**/{name}" for name in names)
     listed = _run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *patterns)
     return [root / name for name in dict.fromkeys(_names(listed))]
+
+
+def tracked_markdown(root: Path) -> list[Path]:
+    return [root / name for name in _names(_run(root, "ls-files", "-z", "--", "*.md"))]
 
 
 def has_tracked_files(folder: Path) -> bool:

@@ -210,6 +210,8 @@ class Session:
     """Names the kind of record that the entries came from. Entry ids compare only within one origin."""
     damaged: bool = field(default=False, metadata=UNPUBLISHED)
     """One of its files could not be read, so it may hold less than a page that is already archived."""
+    counts_turns: bool = field(default=False, metadata=UNPUBLISHED)
+    """The source has no ids, so those of its entries are made from their places."""
     hollow: list[str] = field(default_factory=list, metadata=UNPUBLISHED)
     """The ids that entries would have which the source lists and no longer holds. They were not rewound."""
     texts: dict[str, bool] = field(default_factory=dict, metadata=UNPUBLISHED)

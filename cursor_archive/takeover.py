@@ -29,6 +29,10 @@ def take_over(old: Path) -> None:
         write_files({new / REMOVED_FOLDER / key: (parent or "").encode() for key, parent in removed.items()})
         for key, paths in theirs.items():
             _copy(SessionFiles.read(old, key, paths), SessionFiles.read(new, key, ours.get(key, [])))
+        pages = {path for paths in theirs.values() for path in paths}
+        for file in (file for file in old.rglob("*") if file.is_file() and file not in pages):
+            if not (copy := new / file.relative_to(old)).exists() and file.parent.suffix != ".images":
+                write_files({copy: file.read_bytes()})
         removed = removed_parents(new)
         clear_away(new, page_files(new), set(removed), removed)
         make_private(note.parent)
@@ -36,7 +40,7 @@ def take_over(old: Path) -> None:
 
 
 def _copy(old: SessionFiles, new: SessionFiles) -> None:
-    """Of two pages, the one that had more taken out goes on, and the other becomes a revision."""
+    """Of two pages, the one that had more taken out goes on, else the longer. The other is a revision."""
     if not old.first_path:
         return
     first = new.first_path or new.root / old.first_path.relative_to(old.root)
@@ -46,7 +50,7 @@ def _copy(old: SessionFiles, new: SessionFiles) -> None:
     writes = {
         sibling(first, part=one.part, revision=one.revision): one.path.read_bytes() for one in revisions
     }
-    going_on, other = sorted((old.pages, new.pages), key=_taken_out, reverse=True)
+    going_on, other = sorted((old.pages, new.pages), key=_claim, reverse=True)
     if (bodies := _bodies(other)) != _bodies(going_on):
         marks = {"superseded": True, "revision": (revision := short_hash("".join(bodies)))}
         for page, body in zip(other, bodies, strict=True):
@@ -59,9 +63,15 @@ def _copy(old: SessionFiles, new: SessionFiles) -> None:
         page.path.unlink()
 
 
-def _taken_out(pages: list[PageFile]) -> tuple[bool, bool, int]:
+def _claim(pages: list[PageFile]) -> tuple[bool, bool, int, int]:
     is_edited = not all(is_as_exported(page.path) for page in pages)
-    return any(page.is_draft for page in pages), is_edited, sum(map(count_markers, _bodies(pages)))
+    bodies = _bodies(pages)
+    return (
+        any(page.is_draft for page in pages),
+        is_edited,
+        sum(map(count_markers, bodies)),
+        sum(map(len, bodies)),
+    )
 
 
 def _bodies(pages: list[PageFile]) -> list[str]:

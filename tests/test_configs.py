@@ -2,11 +2,12 @@
 
 import json
 import os
+import sys
 
 import pytest
 
 from tests.repositories import git, repository
-from tests.running import Archive, cli, everything_in, files_in
+from tests.running import Archive, cli, everything_in, files_in, process
 from tests.stores import reply, user
 
 
@@ -94,3 +95,17 @@ def test_an_archive_in_the_old_place_is_named_and_taken_over(
     cli("export", source)
     assert new.pages()["s"].has_in_order("For them", "More")
     assert files_in(old.path) == before
+
+
+def test_a_config_that_mkdocs_has_built_with_is_remembered(tmp_path, source):
+    config = configure(tmp_path / "site/mkdocs.yml", tmp_path / "kept")
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"site_name": "S", "theme": "material"}))
+    config.with_name("docs").mkdir()
+    process(sys.executable, "-m", "mkdocs", "build", "-f", config)
+    assert_follows_the_config(source, tmp_path / "kept")
+
+
+def test_another_projects_broken_config_is_passed_over(tmp_path, source):
+    configure(repository(tmp_path / "team") / "site/mkdocs.yml", "../kept")
+    (tmp_path / "team/mkdocs.yml").write_text("INHERIT: missing.yml")
+    assert_follows_the_config(source, tmp_path / "team/kept")

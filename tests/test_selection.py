@@ -176,3 +176,12 @@ def test_mkdocs_does_not_publish_other_projects_from_an_archive_that_git_ignores
     assert "2 written" in cli("export").output
     assert "projects: all" in process(sys.executable, "-m", "mkdocs", "build")
     assert animals_in(work / "site") == ["quokka"]
+
+
+@pytest.mark.parametrize("ignored", ["project/", "docs/**/*.md"])
+def test_no_ignore_line_and_no_backup_lifts_the_limit_on_a_site(work, data_folder, ignored):
+    cli("export")
+    git(data_folder / "archive", "init")
+    (work / ".gitignore").write_text(ignored)
+    cli("build", "--site", "docs")
+    assert animals_in(work / "docs") == ["quokka"]

@@ -125,3 +125,11 @@ def test_the_hook_checks_the_index_that_is_committed(shop, store):
     assert "(staged)" in git(shop, "commit", "-m", "Leaky", status=1)
     git(shop, "commit", "-am", "Mended")
     assert "sunflower" not in git(shop, "show")
+
+
+def test_check_looks_at_the_repositorys_pages_and_not_at_the_personal_archive(shop, store):
+    cli("export", store.chat("s", user("Hi"), reply("Ho"), folder=shop).folder)
+    cli("export", store.folder, "--archive", "kept")
+    Archive(shop / "kept").only().edit("\nHo\n", "\nDB_PASSWORD=sunflower\n")
+    git(shop, "add", ".")
+    assert ": password" in cli("check", status=1).output

@@ -68,7 +68,7 @@ def _take_subtasks_from(
 
 def _delete_images(folder: Path) -> None:
     for image in folder.glob("*"):
-        if _OUR_IMAGE.fullmatch(image.name):
+        if _OUR_IMAGE.fullmatch(image.name) or image.name == ".gitignore":
             image.unlink()
     _delete_if_empty(folder)
 

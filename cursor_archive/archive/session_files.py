@@ -99,7 +99,7 @@ class SessionFiles:
 
     def file_in_the_way(self, change: Change) -> str | None:
         ours = {page.path for pages in (self.pages, *self.revisions.values()) for page in pages}
-        for path in change.paths - ours:
+        for path in (path for path in change.paths - ours if path.suffix == ".md"):
             # An empty file is what a power cut can leave of a new page.
             if os.path.lexists(path) and not (path.is_file() and path.lstat().st_size == 0):
                 name = path.relative_to(self.root).as_posix()
@@ -138,12 +138,10 @@ class SessionFiles:
             # Last part first: cut short, that leaves an entry on two pages rather than on none.
             write_files(dict(reversed(change.writes.items())))
         else:
-            write_files(change.revision)
+            # Here entries move to earlier parts, and the first part says which have left the page.
+            write_files(change.revision | change.writes)
         for path in change.deletions:
             path.unlink(missing_ok=True)
-        if change.revision is not None:
-            # First part first: cut short, what was rewound is then still at the end, and seen to be so.
-            write_files(change.writes)
 
     def _meta(self, number: int, facts: Meta, part: NewPart, old: Meta) -> Meta:
         if number == 1:

@@ -134,7 +134,8 @@ class StoredPage:
                 entries = [block for block in its if block.kind not in FRAMES]
                 names = [block.name for block in entries if block.name]
                 turn = next((block.name for block in reversed(entries) if block.kind in PROMPTS), turn)
-                yield from dropwhile(lambda block: block.name in seen and not block.edited, entries)
+                seen.difference_update(slot.block.name for slot in part.newly_edited)
+                yield from dropwhile(lambda block: block.name in seen, entries)
                 seen.update(names)
 
         found = kept_in_memory(blocks())

@@ -1,5 +1,6 @@
 """The commands that keep things out of the archive: check, scrub and remove."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,7 @@ import click
 from cursor_archive.cli import flags
 from cursor_archive.cli.preparing import mention_old_archive, prepare, require_archive
 from cursor_archive.cli.terminal import counted, fail, say, say_all
+from cursor_archive.errors import ArchiveError
 
 if TYPE_CHECKING:
     from cursor_archive.options import Options
@@ -21,7 +23,8 @@ _HISTORY = "Git keeps what was staged or committed before, and a site what it ha
 def check(paths: tuple[Path, ...], config: Path | None) -> None:
     """Look for secrets in pages, and exit with 1 if there are any.
 
-    Each PATH is a page or a folder of pages; by default, the archive. What git has staged of them is
+    Each PATH is a page or a folder of pages; by default, the config's archive, else the pages in this
+    repository, else your personal archive. What git has staged of them is
     checked too. A finding gives the file, the line and the kind, never the value.
     """
     from cursor_archive.checking import check_pages
@@ -29,12 +32,9 @@ def check(paths: tuple[Path, ...], config: Path | None) -> None:
 
     # Each path is judged by its own archive's config.
     places: dict[str, tuple[Options, list[Path]]] = {}
-    for path in paths or [None]:
-        settings = load_settings(config, {}, near=path)
-        if not path:
-            mention_old_archive(settings)
-        its_paths = places.setdefault(settings.options.archive, (settings.options, []))[1]
-        its_paths.append(path or Path(settings.options.archive))
+    for path in _existing(paths) or _unnamed_places(config):
+        options = load_settings(config, {}, near=path).options
+        places.setdefault(options.archive, (options, []))[1].append(path)
     count, lines, pages = 0, [], set()
     for options, its_paths in places.values():
         checked, on_disk, staged = check_pages(its_paths, options)
@@ -88,6 +88,24 @@ def remove(wanted: str, config: Path | None, **given: object) -> None:
         f"{counted(len(removed), 'page')} removed. Commit {archive / '.removed'} too, for everyone's exports."
     )
     say(_HISTORY)
+
+
+def _existing(paths: Sequence[Path]) -> Sequence[Path]:
+    if missing := next((path for path in paths if not path.exists()), None):
+        raise ArchiveError(f"{missing} does not exist")
+    return paths
+
+
+def _unnamed_places(config: Path | None) -> Sequence[Path]:
+    """A hook must not pass because some other archive is clean."""
+    from cursor_archive import git
+    from cursor_archive.checking import page_folders_of
+    from cursor_archive.settings import load_settings
+
+    settings = load_settings(config, {})
+    mention_old_archive(settings)
+    in_repository = not settings.config and page_folders_of(git.repository_root(Path.cwd()))
+    return in_repository or _existing([Path(settings.options.archive)])
 
 
 def _options_with_archive(config: Path | None, given: dict[str, object]) -> "Options":

@@ -1,13 +1,16 @@
 """Copies pasted pictures beside their page, for those who ask: no scanner can see into them."""
 
+import re
 from pathlib import Path
 from urllib.parse import quote
 
 from cursor_archive.archive.names import images_folder, short_hash
+from cursor_archive.archive.session_files import Change
 from cursor_archive.limits import MAX_VALUE_BYTES
 from cursor_archive.model import Image, Prompt, Session
 from cursor_archive.problems import Problems
 
+_LINK = re.compile(r"\.images/([0-9a-f]{12}\.\w+)\)")
 # A stored path can point at any file on the machine, so the content decides. SVG can carry script.
 _SIGNATURES = {
     "png": (0, b"\x89PNG\r\n\x1a\n"),
@@ -38,6 +41,21 @@ def link_images(session: Session, page: Path, problems: Problems) -> dict[Path, 
                 copies[copy] = content
             image.copy = quote(f"{folder.name}/{copy.name}")
     return copies
+
+
+def pictures_in(body: str) -> list[str]:
+    return _LINK.findall(body) if ".images/" in body else []
+
+
+def ignore_the_rest(folder: Path, shown: set[str] | None, change: Change) -> None:
+    """Keep pictures that only a revision shows out of git, as it is. With None, all are shown."""
+    file = folder / ".gitignore"
+    names = [] if shown is None else sorted({path.name for path in folder.glob("[!.]*")} - shown)
+    lines = "".join(f"/{name}\n" for name in (file.name, *names)).encode()
+    if not names:
+        change.deletions += [file] if file.exists() else []
+    elif not file.exists() or file.read_bytes() != lines:
+        change.writes[file] = lines
 
 
 def _content(image: Image) -> bytes:

@@ -76,7 +76,9 @@ def merged(
 def _version(session: Session, render: Render) -> Version:
     entries, frames = render(session)
     hollow = set(map(short_hash, session.hollow))
-    return Version(session.origin, kept_in_memory(entries), frames, hollow, session.damaged)
+    return Version(
+        session.origin, kept_in_memory(entries), frames, hollow, session.damaged, session.counts_turns
+    )
 
 
 def _facts(archived: Meta, session: Session, stored: StoredPage, version: Version, merge: Merge) -> Meta:

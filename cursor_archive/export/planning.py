@@ -11,13 +11,13 @@ from urllib.parse import quote
 from cursor_archive.actions import Subtask
 from cursor_archive.archive.frontmatter import Meta, join_page
 from cursor_archive.archive.leftovers import without_leftovers
-from cursor_archive.archive.names import new_page_path
+from cursor_archive.archive.names import images_folder, new_page_path
 from cursor_archive.archive.page_file import read_body
 from cursor_archive.archive.rewriting import Text, redacted_pages, rewritten
 from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
 from cursor_archive.archive.subtasks import HiddenSubtasks
 from cursor_archive.errors import ArchiveError
-from cursor_archive.export.images import link_images
+from cursor_archive.export.images import ignore_the_rest, link_images, pictures_in
 from cursor_archive.export.merging import Merged, merged
 from cursor_archive.export.preparation import Preparation
 from cursor_archive.export.report import Outcome, State
@@ -70,6 +70,8 @@ class Planner:
     _links: dict[str, str] = field(default_factory=dict)
     _left_out: HiddenSubtasks = field(default=HiddenSubtasks(frozenset()))
     _removed: HiddenSubtasks = field(default=HiddenSubtasks(frozenset()))
+    _pictures: set[str] = field(default_factory=set)
+    """The names of those that the page shows."""
     _renderings: int = 0
 
     def plan(self, session: Session, *, resumes: bool) -> Plan:
@@ -91,7 +93,9 @@ class Planner:
         if in_the_way := files.file_in_the_way(change):
             obstacle, change = in_the_way, Change()
         if not obstacle:
-            change.writes = {**change.writes, **images}
+            change.writes |= {path: data for path, data in images.items() if path.name in self._pictures}
+            shown = None if self.options.show_revisions else self._pictures
+            ignore_the_rest(images_folder(page), shown, change)
         state, next_state = _states(result, change, is_held=obstacle is not None)
         name, title = page.relative_to(files.root).as_posix(), facts.get("title")
         outcome = Outcome(
@@ -177,6 +181,7 @@ class Planner:
             # Rendering joins and cuts strings, which can make a shape that none of them had alone.
             text, late = redactor.scrub_page(part.body, self._clean)
             self._redactions.update(late)
+            self._pictures.update(pictures_in(text))
             body = text.encode()
             if not self.dry_run:
                 remember_clean(body, redactor)

@@ -17,6 +17,7 @@ from cursor_archive.errors import CursorArchiveError
 from cursor_archive.export import export_sessions
 from cursor_archive.preview.server import PreviewServer
 from cursor_archive.settings import Settings
+from cursor_archive.site.audience import Audience
 from cursor_archive.site.standalone import build_site
 from cursor_archive.sources.base import walk
 from cursor_archive.sources.discovery import find_stores
@@ -83,7 +84,8 @@ class _Follower:
         if not self.site_is_stale:
             return False
         self.say("\n".join(report.lines()))
-        build_site(replace(self.settings.options, archive=str(self.copy)), self.site)
+        audience = Audience(exported=report.taken(), archive=Path(self.settings.options.archive))
+        build_site(replace(self.settings.options, archive=str(self.copy)), self.site, None, audience)
         self.site_is_stale = False
         return True
 

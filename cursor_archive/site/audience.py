@@ -1,6 +1,6 @@
 """Which of an archive's sessions a site may show.
 
-An archive that git tracks is shared already. Any other can hold every chat that its owner ever had.
+One in the repository of its site is shared already. Any other can hold every chat of its owner.
 """
 
 from collections.abc import Mapping
@@ -29,6 +29,8 @@ class Audience:
     has_named_sources: bool = False
     only_the_export: bool = False
     """The personal archive holds far more than the sources that a person names for a site of their own."""
+    archive: Path | None = None
+    """Set if the site is built from a copy of it."""
     left_out: int = 0
     """How many sessions were not shown for being of another repository."""
 
@@ -36,7 +38,9 @@ class Audience:
     def of_folder(
         cls, site_dir: Path, options: Options, exported: Mapping[str, bool] | None = None
     ) -> "Audience":
-        repository = git.repository_root(site_dir) if git.would_track(site_dir) else None
+        repository = (
+            git.repository_root(site_dir) if git.would_track(site_dir, (".html", ".js", ".md")) else None
+        )
         return cls(repository, exported or {}, not reads_this_machine(options.sources))
 
     def explanation(self) -> str:
@@ -46,8 +50,10 @@ class Audience:
         )
 
     def among(self, sessions: list[ArchivedSession], options: Options) -> list[ArchivedSession]:
-        archive = Path(options.archive).resolve()
-        if not (self.repository or archive == personal_archive()) or git.would_track(archive):
+        archive = self.archive or Path(options.archive).resolve()
+        if archive != personal_archive() and (
+            not self.repository or _is_shared(archive, self.repository, options)
+        ):
             return sessions
         is_limited = self.repository is not None and options.projects is None
         limited = replace(options, projects=THIS_REPOSITORY if is_limited else options.projects or "all")
@@ -77,3 +83,12 @@ class Audience:
         return not (
             selection.why_not_project(placement_of_page(session.meta)) or selection.why_not_dates(times)
         )
+
+
+def _is_shared(archive: Path, repository: Path, options: Options) -> bool:
+    """A checkout of the `gh-pages` branch is the same repository, and a private backup is not."""
+    root = git.repository_root(archive)
+    if not root or not git.would_track(archive):
+        return False
+    origins = {git.remote(one) or git.worktrees(one)[0] for one in (root, repository)}
+    return options.projects is not None or len(origins) == 1

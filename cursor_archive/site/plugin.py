@@ -22,6 +22,7 @@ from msgspec.structs import replace
 
 from cursor_archive import git
 from cursor_archive.cache import archive_cache
+from cursor_archive.configs import note_config
 from cursor_archive.errors import ConfigError, CursorArchiveError, SiteError, SourceError
 from cursor_archive.options import THIS_MACHINE, Options, parse_options
 from cursor_archive.site import site_dir, theme
@@ -85,6 +86,8 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
             options = self.options
             if options.demo:
                 options = replace(options, archive=str(self._scratch_folder("demo")))
+            if config.config_file_path and not (options.demo or self.audience):
+                note_config(Path(config.config_file_path).resolve(), Path(options.archive))
             self._export(options)
             self._archive = Path(options.archive).resolve()
             # The lasting cache takes nothing unredacted.

@@ -273,7 +273,7 @@ class History(RuleBasedStateMachine):
         self.a_second_export_changes_nothing(options, outcome.state)
 
     def note_what_left_the_page(self):
-        text = self.me.page_text()
+        text = re.sub(r"(?m)^title: .*", "", self.me.page_text())
         on_page, listed = set(LINE.findall(text)), {one.number for one in self.me.chat}
         self.archived |= on_page
         self.in_place |= on_page

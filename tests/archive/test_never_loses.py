@@ -10,7 +10,19 @@ from cursor_archive.pages import page as page_module
 from tests.archive.formatters import as_of_version_0_1, format_pages
 from tests.roo.tasks import Task
 from tests.running import Archive, Page, cli, files_in
-from tests.stores import START, answered, asked, call, called, reply, run, user, write_transcript
+from tests.stores import (
+    START,
+    Blobs,
+    answered,
+    asked,
+    call,
+    called,
+    reply,
+    returned,
+    run,
+    user,
+    write_transcript,
+)
 
 READ = {"targetFile": "a.py"}
 
@@ -386,3 +398,55 @@ def test_a_final_text_arrives_however_short_it_is(store, archive, first, last):
     for message in (first, last):
         archive.export(store.chat("s", user("Go"), message).folder)
     assert "Finished" in archive.only().body
+
+
+def turn(number):
+    call_id = f"k{number}"
+    asking = [asked(f"Question {number}"), called(call_id, "Shell", command=f"make {number}")]
+    return [*asking, returned(call_id, f"Output {number}"), answered(f"Answer {number} is Heron")]
+
+
+def turns_on(page):
+    return " ".join(re.findall(r"(?:Question|Output|Answer) (\d)", page.body))
+
+
+@pytest.mark.parametrize(("missing", "cut"), [(turn(2)[:1], 0), (turn(1), 0), ([], 8)])
+def test_a_prompt_that_a_store_without_ids_has_lost_is_no_rewind(tmp_path, archive, missing, cut):
+    def export(name, messages, missing=(), **options):
+        blobs = Blobs()
+        root = blobs.root(messages)
+        for message in missing:
+            del blobs[blobs.ref(message).hex()]
+        archive.export(blobs.into_cli(tmp_path / name / "s" / "store.db", root), **options)
+
+    said = [*turn(1), *turn(2), *turn(3)]
+    export("before", said, redact_words=["heron"])
+    before = archive.only().body
+    export("after", [*said[cut:], *turn(4)], missing)
+    assert archive.only().body.startswith(before)
+    assert turns_on(archive.only()) == "1 1 1 2 2 2 3 3 3 4 4 4"
+    assert ("Heron" in archive.only().body, revisions(archive)) == (False, [])
+
+
+def test_a_prompt_that_is_typed_again_does_not_keep_what_was_rewound_before_it(tmp_path, archive):
+    archive.export(write_transcript(tmp_path / "c", "s", *turn(1), asked("Regretted"), asked("Go on")))
+    archive.export(write_transcript(tmp_path / "c", "s", *turn(1), asked("Go on")))
+    assert "Regretted" not in archive.only().body
+
+
+@pytest.mark.parametrize("numbers", [(1, 2), (1, 2, 7)])
+def test_a_transcript_does_not_undo_a_rewind(tmp_path, store, archive, numbers):
+    for last in (2, 7):
+        said = [
+            (user(f"Question {n}"), run(f"make {n}", f"Output {n}"), reply(f"Answer {n} is Heron"))
+            for n in (1, last)
+        ]
+        bubbles = [
+            one | {"bubbleId": f"{n}.{at}"}
+            for n, its in zip((1, last), said, strict=True)
+            for at, one in enumerate(its)
+        ]
+        archive.export(store.chat("s", *bubbles).folder)
+    messages = [message for number in numbers for message in turn(number) if message["role"] != "tool"]
+    assert archive.export(write_transcript(tmp_path / "c", "s", *messages))["kept"] == 1
+    assert turns_on(archive.only()) == "1 1 1 7 7 7"

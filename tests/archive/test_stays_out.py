@@ -1,5 +1,6 @@
 """Nothing that a rule, a word or a command took out comes back."""
 
+import re
 import shutil
 import sys
 
@@ -293,3 +294,22 @@ def test_a_password_of_any_signs_stays_out_of_new_messages(store, archive, passw
     archive.export(store.chat("s", user("Go"), env, *said).folder)
     archive.export(store.chat("s", user("Go"), PRUNED_ENV, *said, reply(f"I used {password} there")).folder)
     assert "I used [redacted: secret-file] there" in archive.only().body
+
+
+def test_a_picture_goes_where_its_prompt_goes(tmp_path, home, store):
+    def shown(name):
+        (tmp_path / name).write_bytes(b"\x89PNG\r\n\x1a\n" + name.encode())
+        return user("See", bubbleId=name, context={"selectedImages": [{"path": str(tmp_path / name)}]})
+
+    shop = repository(tmp_path / "shop")
+    archive = Archive(shop / "sessions")
+    archive.export(store.chat("s", shown("deleted"), shown("rewound")).folder, copy_images=True)
+    line = re.search(r"- !\[deleted\]\((.*)\)", archive.only().body)
+    archive.only().edit(line[0], "")
+    (archive.only().path.parent / line[1]).unlink()
+    archive.export(store.chat("s", shown("deleted"), shown("kept")).folder, "--resume", "s", copy_images=True)
+    git(shop, "add", ".")
+    assert [(shop / name).read_bytes()[8:] for name in git(shop, "ls-files", "*.png").split()] == [b"kept"]
+    archive.export(store.folder, copy_images=True, show_revisions=True)
+    git(shop, "add", ".")
+    assert len(git(shop, "ls-files", "*.png").split()) == 2

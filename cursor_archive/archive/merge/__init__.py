@@ -13,6 +13,7 @@ from cursor_archive.archive.merge.markers import (
     hidden_in,
     with_shared_markers,
 )
+from cursor_archive.archive.merge.renumbering import with_the_pages_names
 from cursor_archive.archive.merge.shelf import Shelf
 from cursor_archive.archive.merge.version import Version
 from cursor_archive.archive.merge.words import MARKER, difference, head_and_body
@@ -45,12 +46,16 @@ class Merge:
     _after_rewritten_prompt: bool = False
 
     def of(self, page: Version, store: Version) -> Version:
-        page, store = reconciled(page, store, self.chooser)
+        page, store = reconciled(
+            page, with_the_pages_names(page, store), self.chooser, self.shelf.rewound_gists()
+        )
         entries = list(self._entries(page, store))
         return Version(store.origin, entries, dict(self._frames(page, store, entries)))
 
     def _entries(self, page: Version, store: Version) -> Iterator[Block]:
         old = [block for block in page.entries if block.kind is not Kind.OMITTED or block.edited]
+        # An export that was cut short can leave a rewound block in a later part.
+        old = [block for block in old if not self.shelf.is_rewound(block.name)]
         on_page, in_store = {block.name: block for block in old}, store.by_name()
         new = [one for one in store.entries if one.kind is not Kind.OMITTED or one.name not in on_page]
         pairs = list(paired([block.name for block in old], [block.name for block in new]))
@@ -86,6 +91,8 @@ class Merge:
         replaced = {old.name: new for old, new in zip(taken_back, successors, strict=False)}
         taken_back = taken_back[len(successors) :] if is_rewind else []
         come = come[len(successors) :]
+        for block in successors:
+            self.shelf.release(block.name)
         texts = self._rewind(taken_back, come)
         leaving = {block.name for block in taken_back}
         for block in (block for block in gone if block.name not in leaving):
@@ -118,14 +125,14 @@ class Merge:
     def _rewind(self, gone: list[Block], come: list[Block]) -> dict[str, str]:
         """Returns new texts: a prompt that is sent again can hold the same secret."""
         for block in (block for block in gone if block.stored or block.edited):
-            self._shelve(block)
+            self._shelve(block, is_rewound=True)
             self.is_rewound = True
             self.rewinds_an_edit |= block.edited
         pairs = ((old, new) for old, new in zip(gone, come, strict=False) if old.kind is new.kind)
         return {new.name: self.chooser.learn(old, new.text, same=False) for old, new in pairs}
 
-    def _shelve(self, block: Block) -> None:
-        self.shelf.put(block, self.revision)
+    def _shelve(self, block: Block, *, is_rewound: bool = False) -> None:
+        self.shelf.put(block, self.revision, is_rewound=is_rewound)
         self.needs_revision = True
 
     def _page_only(self, old: Block) -> Block:
@@ -169,6 +176,7 @@ class Merge:
         """`new` with what a revision has more of it, and without what was taken out there."""
         if new.name not in self.shelf:
             return new
+        self.shelf.put_back(new.name)
         if not (earlier := self.shelf.get(new.name)):
             is_safe = not new.stored or (new.entry and self.chooser.hides(_in_full(new)))
             if not self.shelf.would_give_away(new):

@@ -67,7 +67,7 @@ class Chooser:
         if verdict is Verdict.NARROWED:
             # Nothing is learned from it, since a cut can go through a value.
             return new.with_text(covered(new.text, hidden, self.allows)), verdict
-        is_another = old.kind not in CALLS or _is_another_call(on_page, in_store)
+        is_another = old.kind not in CALLS or is_another_call(on_page, in_store)
         if verdict is Verdict.REWRITTEN and is_another:
             hidden = hidden_in(old.text, new.text, same=False)
         text = self.without(new.text, hidden)
@@ -132,7 +132,7 @@ def _verdict_on_call(old: Block, new: Block) -> Verdict:
     news = sum(len(piece) for piece in gained if not is_stores_note(piece))
     if attribute_in(old.text, "data-tool") != attribute_in(new.text, "data-tool"):
         return Verdict.REWRITTEN if lost else Verdict.STORE
-    if news and _has_words(lost) and _is_another_call(old.text, new.text):
+    if news and _has_words(lost) and is_another_call(old.text, new.text):
         return Verdict.REWRITTEN
     if old.kind is Kind.CALL_WITH_RESULT and new.kind is Kind.CALL:
         return Verdict.PAGE
@@ -157,7 +157,7 @@ def _spliced(old: str, new: str) -> str | None:
     return None if all(map(is_stores_note, difference(old, new).gained)) else with_the_cut_lines(old, new)
 
 
-def _is_another_call(old: str, new: str) -> bool:
+def is_another_call(old: str, new: str) -> bool:
     """A call whose data is gone can be shown as one of no known kind, under another summary."""
     labels = {letters(label[1]) for text in (old, new) if (label := _LABEL.search(text))}
     return len(labels) > 1 and attribute_in(new, "data-kind") != "other" != attribute_in(old, "data-kind")

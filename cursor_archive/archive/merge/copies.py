@@ -1,7 +1,8 @@
-"""Matches turns whose ids are unrelated, as when only a transcript is left, or it has lost its start."""
+"""Matches turns whose ids are unrelated, as when only a transcript is left of a chat."""
 
-from collections.abc import Iterator
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from cursor_archive.archive.letters import letters
 from cursor_archive.archive.merge.choice import Chooser
@@ -76,13 +77,21 @@ class _Copies:
         return _compared(_replies(self.old), _replies(self.new))
 
 
-def reconciled(page: Version, store: Version, chooser: Chooser) -> tuple[Version, Version]:
-    """Both versions, with each turn that they share under other ids left in only the fuller form."""
+def reconciled(
+    page: Version, store: Version, chooser: Chooser, rewound: Counter[str]
+) -> tuple[Version, Version]:
+    """Both versions, with each turn that they share under other ids left in only the fuller form.
+
+    `rewound` counts the gists of the prompts that rewinds have taken off the page.
+    """
+    if page.origin == store.origin:
+        return page, store
     is_fuller = _FULLNESS.get(store.origin, 0) > _FULLNESS.get(page.origin, 0)
-    replaced: dict[str, list[Block]] = {}
-    staying: set[str] = set()
     old_turns, new_turns = in_turns(page.entries), in_turns(store.entries)
-    shared = list(_shared_turns(old_turns, new_turns, page.origin, store.origin))
+    shared, stale = _shared_turns(old_turns, new_turns, rewound)
+    replaced: dict[str, list[Block]] = {prompt.name: [] for prompt in stale}
+    # A copy that has not heard of a rewind says nothing of what came after it.
+    staying = {block.name for block in page.entries} if stale else set()
     for turn in (turn for turn in shared if turn.old[0].name != turn.new[0].name):
         fuller = turn.with_the_same_markers(chooser)
         if is_fuller and turn.store_has_it_all():
@@ -94,7 +103,7 @@ def reconciled(page: Version, store: Version, chooser: Chooser) -> tuple[Version
         return page, store
     if staying and new_turns[0][0].kind not in PROMPTS:
         del new_turns[0]
-    earlier = old_turns[: next(at for at, turn in enumerate(old_turns) if turn is shared[0].old)]
+    earlier = takewhile(lambda turn: shared and turn is not shared[0].old, old_turns)
     staying.update(block.name for turn in earlier for block in turn)
     old, new = (
         [one for turn in its for one in replaced.get(turn[0].name, turn)] for its in (old_turns, new_turns)
@@ -106,24 +115,27 @@ def reconciled(page: Version, store: Version, chooser: Chooser) -> tuple[Version
 
 
 def _shared_turns(
-    old: list[list[Block]], new: list[list[Block]], old_origin: str, origin: str
-) -> Iterator[_Copies]:
-    """An unbroken run from the store's first prompt on, since prompts such as "go on" come again."""
+    old: list[list[Block]], new: list[list[Block]], rewound: Counter[str]
+) -> tuple[list[_Copies], list[Block]]:
+    """The turns that both have, and the store's prompts among them that were rewound.
+
+    They are an unbroken run from the store's first prompt on, since prompts such as "go on" come again.
+    """
     old, new = ([turn for turn in turns if turn[0].kind in PROMPTS] for turns in (old, new))
-    if not new:
-        return
-    first = new[0][0]
-    starts = [at for at, turn in enumerate(old) if not at or turn[0].gist == first.gist]
-    if old_origin == origin:
-        # A store's ids last. Those of other origins count the turns from the start.
-        if origin == "store" or any(turn[0].name == first.name for turn in old):
-            return
-        starts = starts[1:]
-    if (start := next((at for at in starts if _Copies(old[at], new[0]).are_one_turn()), None)) is not None:
-        for turn in map(_Copies, old[start:], new):
-            if not turn.are_one_turn():
-                break
-            yield turn
+    starts = (at for at, turn in enumerate(old) if new and turn[0].gist == new[0][0].gist)
+    position = next((at for at in starts if _Copies(old[at], new[0]).are_one_turn()), 0)
+    shared, stale = [], list[Block]()
+    for turn in new:
+        if position == len(old):
+            break
+        if (copies := _Copies(old[position], turn)).are_one_turn():
+            shared.append(copies)
+            position += 1
+        elif rewound[turn[0].gist] > sum(prompt.gist == turn[0].gist for prompt in stale):
+            stale.append(turn[0])
+        else:
+            break
+    return shared, stale
 
 
 def _compared(old: str, new: str) -> Difference:

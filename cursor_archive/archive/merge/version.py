@@ -14,6 +14,8 @@ class Version:
     """Names of entries that are still part of the session, though this version lacks them."""
     damaged: bool = False
     """A file of the source could not be read, so it is no judge of what was there."""
+    counts_turns: bool = False
+    """As in `Session`."""
 
     def by_name(self) -> dict[str, Block]:
         return {block.name: block for block in self.entries} | self.frames

@@ -29,9 +29,10 @@ class Conversation:
     usage: Usage = field(default_factory=Usage)
     call_ids: dict[str, str] = field(default_factory=dict)
     """Cursor's id of a call, by the id of its entry."""
+    counts_turns: bool = False
     hollow: list[str] = field(default_factory=list)
     texts: dict[str, bool] = field(default_factory=dict)
-    """Both as in `Session`."""
+    """All three as in `Session`."""
 
     def add_model(self, name: str | None) -> None:
         if name and name not in self.models:

@@ -56,7 +56,7 @@ class MessageReader:
     """These messages have no ids, so an entry is named after its place and the gist of its text."""
 
     def __init__(self, origin: str, around: Surroundings, results: dict[str, Result]) -> None:
-        self.conversation = Conversation(origin)
+        self.conversation = Conversation(origin, counts_turns=True)
         self._around = around
         self._results = results
         self._turns = 0

@@ -65,6 +65,7 @@ class CursorSession:
             id=self.id,
             source="cursor",
             origin=conversation.origin,
+            counts_turns=conversation.counts_turns,
             hollow=conversation.hollow,
             texts=conversation.texts,
             title=head.title,
