@@ -6,7 +6,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from cursor_archive import git
 from cursor_archive.configs import config_of_archive, note_config, options_in
 from cursor_archive.options import Options, parse_options
 from cursor_archive.personal import make_private, personal_archive
@@ -37,8 +36,7 @@ class Settings:
         """Where version 0.1 kept the archive that is now the personal one, if it is still there."""
         old = self.output / "archive"
         is_there = Path(self.options.archive) == personal_archive() != old.resolve() and old.is_dir()
-        # Files that came with a clone are somebody else's.
-        return old if is_there and not git.has_tracked_files(old) else None
+        return old if is_there else None
 
     def prepare(self, *outputs: Path) -> None:
         """Call it before anything is written into the archive, or into those folders."""

@@ -119,6 +119,7 @@ def test_a_start_that_fits_two_sessions_is_refused(store, archive):
 
 def test_a_whole_id_that_is_absent_gets_a_warning_as_a_flag_and_none_in_the_config(two, archive):
     assert ABSENT in cli("export", two, "--archive", archive.path, "--exclude-id", ABSENT).stderr
+    assert ABSENT in cli("list", two, "--id", ABSENT).stderr
     config = archive.config(exclude_ids=[ABSENT], exclude_projects=["a teammate's"])
     assert cli("export", two, "--config", config, "--strict").stderr == ""
 

@@ -34,7 +34,9 @@ def without_leftovers(meta: Meta, entries: Sequence[Block]) -> Meta:
         else:
             del meta["title"]
         meta["title_hash"] = title_hash(meta)
-    if any(block.edited and block.kind in (*CALLS, Kind.OTHER) for block in entries):
+    # Where an option hides calls, the lists name files that the body never did.
+    shows_calls = all(block.edited or block.text.startswith("<") for block in entries if block.kind in CALLS)
+    if shows_calls and any(block.edited and block.kind in (*CALLS, Kind.OTHER) for block in entries):
         text = b"".join(letters(block.text) for block in entries)
         for key in ("files_changed", "files_read"):
             if isinstance(paths := meta.get(key), list):

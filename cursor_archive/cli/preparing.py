@@ -18,9 +18,15 @@ def require_archive(settings: "Settings", way_out: str) -> None:
 def prepare(settings: "Settings", *outputs: Path) -> None:
     """For a command that writes."""
     settings.prepare(*outputs)
-    if old := settings.old_archive:
-        from cursor_archive.takeover import take_over
+    if not (old := settings.old_archive):
+        return
+    from cursor_archive import git
+    from cursor_archive.takeover import take_over
 
+    # Files that came with a clone can be somebody else's.
+    if git.has_tracked_files(old):
+        warn(f"{_moved(settings)}. Git tracks the old one, so it is left alone; --archive names it.")
+    else:
         take_over(old)
         warn(f"{_moved(settings)}. Its sessions are copied there, so you can delete it.")
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from cursor_archive.cli import flags
-from cursor_archive.cli.terminal import fail, say, say_all, write_json
+from cursor_archive.cli.terminal import fail, say, say_all, warn, write_json
 from cursor_archive.problems import Problems
 
 _COLUMNS = ("id", "created", "source", "project", "prompts", "title")
@@ -24,7 +24,9 @@ def list_(as_json: bool, config: Path | None, **given: object) -> None:
 
     problems = Problems()
     settings = load_settings(config, given)
-    sessions = list_sessions(settings.options, problems, settings.typed)
+    sessions, warnings = list_sessions(settings.options, problems, settings.typed)
+    for warning in warnings:
+        warn(warning)
     if as_json:
         write_json(sessions)
     elif sessions:

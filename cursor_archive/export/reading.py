@@ -24,19 +24,22 @@ def read_sessions(options: Options, problems: Problems | None = None) -> Iterato
     """The chosen sessions of `options.sources`, redacted, one at a time."""
     problems = problems or Problems()
     reader = _Reader.of(options)
-    for ref in reader.chosen_refs(problems):
+    for ref in reader.chosen_refs(problems)[0]:
         if session := reader.session(ref, problems):
             yield session
 
 
-def list_sessions(options: Options, problems: Problems, typed: Collection[str]) -> list[Meta]:
-    """The key and front-matter of each chosen session, newest first."""
+def list_sessions(
+    options: Options, problems: Problems, typed: Collection[str]
+) -> tuple[list[Meta], list[str]]:
+    """The key and front-matter of each chosen session, newest first; and warnings about the filters."""
     reader = _Reader.of(options)
     listed = []
-    for facts, its_problems in map_in_processes(reader.facts, reader.chosen_refs(problems, typed)):
+    refs, warnings = reader.chosen_refs(problems, typed)
+    for facts, its_problems in map_in_processes(reader.facts, refs):
         problems.merge(its_problems)
         listed += [facts] if facts else []
-    return sorted(listed, key=lambda facts: str(facts.get("created", "")), reverse=True)
+    return sorted(listed, key=lambda facts: str(facts.get("created", "")), reverse=True), warnings
 
 
 def show_session(options: Options, wanted: str, problems: Problems) -> Iterator[bytes]:
@@ -68,13 +71,16 @@ class _Reader:
         # The default limit guards a repository, and nothing goes into one here.
         return cls(Preparation.of(replace(options, projects=options.projects or "all")))
 
-    def chosen_refs(self, problems: Problems, typed: Collection[str] = ()) -> list[SessionRef]:
+    def chosen_refs(
+        self, problems: Problems, typed: Collection[str] = ()
+    ) -> tuple[list[SessionRef], list[str]]:
         selection = self.preparation.selection
         found = find_sessions(selection.options.sources, problems)
         if not found.stores:
             raise SourceError(found.why_empty())
-        ruled_out = Filters(selection, found.refs, typed).check(found.parents()) if found.refs else {}
-        return [ref for key, ref in found.refs.items() if key not in ruled_out]
+        filters = Filters(selection, found.refs, typed)
+        ruled_out = filters.check(found.parents()) if found.refs else {}
+        return [ref for key, ref in found.refs.items() if key not in ruled_out], filters.warnings
 
     def session(self, ref: SessionRef, problems: Problems) -> Session | None:
         try:

@@ -198,3 +198,11 @@ def test_an_edited_turn_stays_so_when_only_a_transcript_is_left(tmp_path, store,
     said = [asked("Go"), answered("Yes"), asked("Ask Globex"), answered("No"), asked("More")]
     assert archive.export(write_transcript(tmp_path / "c", "s", *said), "--strict")["written"] == 1
     assert re.findall("Globex|redacted|More", archive.only().body) == ["More"]
+
+
+def test_check_passes_an_edited_page_whose_calls_are_placeholders(store, archive):
+    reads = [call("read_file", {"path": name}, {"contents": "x"}) for name in ("a1.py", "b2.py")]
+    archive.export(store.chat("s", user("Go"), *reads).folder, tools="placeholder")
+    archive.only().edit(" - ok]", "]")
+    archive.export(store.folder, "--resume", "s", tools="placeholder")
+    cli("check", archive.path)

@@ -16,7 +16,7 @@ from cursor_archive.archive.merge.markers import (
 from cursor_archive.archive.merge.renumbering import with_the_pages_names
 from cursor_archive.archive.merge.shelf import Shelf
 from cursor_archive.archive.merge.version import Version
-from cursor_archive.archive.merge.words import MARKER, difference, head_and_body
+from cursor_archive.archive.merge.words import MARKER, difference, head_and_body, typed_part
 from cursor_archive.diffing import paired
 from cursor_archive.model import Notice, NoticeKind
 from cursor_archive.pages import render_entry
@@ -105,9 +105,9 @@ class Merge:
         Without ids, a reply is named after its words, and so gets another name as it grows.
         """
         for old, new in zip(gone, come, strict=False):
-            if old.edited and old.gist and old.gist == new.gist:
+            if old.edited and _is_sent_again(old, new):
                 self.chooser.learn(old, new.text)
-                text = old.stored and head_and_body(new.text)[0] + head_and_body(old.text)[1]
+                text = head_and_body(new.text)[0] + head_and_body(old.text)[1]
                 yield replace(old, name=new.name, stored=text)
             elif old.kind is new.kind and old.kind not in PROMPTS and not old.edited and _goes_on(old, new):
                 yield replace(new, stored=self.chooser.learn(old, new.text), part=old.part)
@@ -262,6 +262,13 @@ def _goes_on(old: Block, new: Block) -> bool:
     is_known = len(letters(MARKER.sub("", old.text))) >= _LETTERS_THAT_TELL
     text = covered(new.text, hidden_in(old.text, new.text, same=is_known))
     return bool(old.stored) and letters(text).startswith(letters(old.text))
+
+
+def _is_sent_again(old: Block, new: Block) -> bool:
+    """Of a prompt that was edited by hand. A gist is short and can fit by chance, so words count too."""
+    if not old.gist or old.gist != new.gist or not letters(typed_part(old.text)):
+        return False
+    return not difference(*with_shared_markers(old.text, new.text)).lost
 
 
 def _is_another_prompt(old: Block, new: Block) -> bool:
