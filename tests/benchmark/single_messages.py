@@ -15,9 +15,8 @@ def measured(command: Path) -> Iterator[str]:
         def cost(bubble: dict) -> Cost:
             with tempfile.TemporaryDirectory() as folder:
                 store = Store(Path(folder, "User")).chat("s", user("Go"), bubble)
-                return measure(
-                    command, "build", store.folder, cwd=folder, env={"CURSOR_ARCHIVE_CACHE": cache}
-                )
+                build = (command, "build", store.folder, "--archive", "archive")
+                return measure(*build, cwd=folder, env={"CURSOR_ARCHIVE_CACHE": cache})
 
         cost(user("This compiles the secret rules"))
         yield f"  {'a short one':<42}{cost(user('Hello')).seconds:8.2f} s"
