@@ -6,10 +6,9 @@ from pathlib import Path
 
 from cursor_archive import git
 from cursor_archive.archive.catalog import markdown_files, paths_by_key, removed_keys
-from cursor_archive.archive.leftovers import without_leftovers
 from cursor_archive.archive.names import key_in_name
 from cursor_archive.archive.session_files import SessionFiles
-from cursor_archive.archive.stored import StoredPage, is_as_exported
+from cursor_archive.archive.stored import is_as_exported, meta_without_leftovers
 from cursor_archive.options import Options
 from cursor_archive.redact import Finding
 from cursor_archive.redact.gate import check_files
@@ -46,10 +45,7 @@ def _leftovers(root: Path, place: Path) -> Iterator[tuple[Path, Finding]]:
         if not any(path.is_relative_to(place) for path in paths):
             continue
         pages = [] if all(map(is_as_exported, paths)) else SessionFiles.read(root, key, paths).pages
-        if (
-            pages
-            and without_leftovers(pages[0].meta, StoredPage.read(pages).version.entries) != pages[0].meta
-        ):
+        if pages and meta_without_leftovers(pages) != pages[0].meta:
             yield pages[0].path, Finding(1, LEFTOVER)
 
 

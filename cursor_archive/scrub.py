@@ -8,11 +8,10 @@ from pathlib import Path
 from cursor_archive.archive.catalog import PageFile, page_files
 from cursor_archive.archive.disk import exclusive, write_files
 from cursor_archive.archive.frontmatter import Meta
-from cursor_archive.archive.leftovers import without_leftovers
 from cursor_archive.archive.names import images_folder, new_page_path, sibling
 from cursor_archive.archive.page_file import read_page
-from cursor_archive.archive.rewriting import Text, redacted_pages, stamped
-from cursor_archive.archive.stored import StoredPage, is_as_exported
+from cursor_archive.archive.rewriting import redacted_pages, stamped
+from cursor_archive.archive.stored import meta_without_leftovers
 from cursor_archive.cache import forget_archive
 from cursor_archive.model import Project
 from cursor_archive.options import Options
@@ -52,7 +51,9 @@ class _SessionScrubber:
         """All of a session's files go together, since a secret found in one is removed from the others."""
         pages = sorted(pages, key=lambda page: (bool(page.revision), page.part))
         old = [read_page(page.path) for page in pages]
-        new, redactions = redacted_pages([self._mended(pages, old[0]), *old[1:]], self.redactor.scrub)
+        current = [page for page in pages if not page.revision]
+        first = (meta_without_leftovers(current), old[0][1]) if current else old[0]
+        new, redactions = redacted_pages([first, *old[1:]], self.redactor.scrub)
         paths = self._paths(pages, new[0][0])
         writes = {
             path: stamped(page, before, after)
@@ -64,12 +65,6 @@ class _SessionScrubber:
             if path != page.path:
                 _clear_away(page.path, path)
         return ScrubReport(list(writes), redactions)
-
-    def _mended(self, pages: list[PageFile], first: Text) -> Text:
-        current = [page for page in pages if not page.revision]
-        if all(is_as_exported(page.path) for page in current):
-            return first
-        return without_leftovers(first[0], StoredPage.read(current).version.entries), first[1]
 
     def _paths(self, pages: list[PageFile], meta: Meta) -> list[Path]:
         """Pages stay where they are, unless a name on the way to them holds a word that must go."""

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate, pairwise
 
-from cursor_archive.archive.chunks import Chunk, chunks
+from cursor_archive.archive.chunks import chunks
 from cursor_archive.archive.ledger import Slot
 from cursor_archive.archive.letters import Print, letters_by_line
 from cursor_archive.diffing import paired
@@ -25,7 +25,6 @@ class Body:
     def __init__(self, text: str) -> None:
         self.lines = text.split("\n")
         self._text = text
-        self._chunks: list[Chunk] = []
         self._starts: list[int] = []
 
     @cached_property
@@ -51,9 +50,9 @@ class Body:
         """Set `start` and `end` of each slot, so that every line with letters is in exactly one."""
         if self.locate_by_counting(slots) and all(self.print_of(slot) == slot.print for slot in slots):
             return
-        self._chunks = list(chunks(self.lines))
-        self._starts = [chunk.start for chunk in self._chunks]
-        anchored = [chunk for chunk in self._chunks if chunk.anchor]
+        found = list(chunks(self.lines))
+        self._starts = [chunk.start for chunk in found]
+        anchored = [chunk for chunk in found if chunk.anchor]
         names = [slot.block.kind in _ANCHORED and slot.block.name[:6] for slot in slots]
         fixed = [(at, anchored[n].start) for at, n in paired(names, [chunk.anchor for chunk in anchored])]
         for slot in slots:

@@ -1,7 +1,7 @@
 """Unpublishes a session for good."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,9 +16,8 @@ from cursor_archive.archive.catalog import (
 )
 from cursor_archive.archive.disk import exclusive, write_files
 from cursor_archive.archive.names import images_folder
-from cursor_archive.archive.page_file import read_body
 from cursor_archive.archive.rewriting import rewritten
-from cursor_archive.archive.subtasks import HiddenSubtasks, children_named_in
+from cursor_archive.archive.subtasks import HiddenSubtasks
 from cursor_archive.cache import forget_archive
 from cursor_archive.ids import required_keys
 
@@ -43,10 +42,9 @@ def clear_away(
 ) -> list[Path]:
     """Delete the files of sessions that are marked as removed, and what other pages hold of them."""
     children = children_of(parents)
-    their_parents = {parents.get(key) for key in keys} - keys
-    for page in (page for page in pages if page.key in their_parents):
-        its_pages = (other for other in pages if other.key == page.key)
-        _take_subtasks_from(page, its_pages, keys, children[page.key])
+    for parent in {parents.get(key) for key in keys} - keys:
+        if its_pages := [page for page in pages if page.key == parent]:
+            _take_from(its_pages, HiddenSubtasks.in_pages(its_pages, keys, children[parent]))
     doomed = [page.path for page in pages if page.key in keys]
     for path in doomed:
         _delete_images(images_folder(path))
@@ -57,13 +55,10 @@ def clear_away(
     return doomed
 
 
-def _take_subtasks_from(
-    page: PageFile, session: Iterable[PageFile], keys: set[str], children: list[str]
-) -> None:
-    named = [child for part in session for child in children_named_in(read_body(part.path))]
-    subtasks = HiddenSubtasks.among(named, str(page.meta.get("source")), keys, children)
-    if text := rewritten(page, lambda meta, body: (meta, subtasks.taken_from(body))):
-        write_files({page.path: text})
+def _take_from(pages: list[PageFile], subtasks: HiddenSubtasks) -> None:
+    for page in pages:
+        if text := rewritten(page, lambda meta, body: (meta, subtasks.taken_from(body))):
+            write_files({page.path: text})
 
 
 def _delete_images(folder: Path) -> None:

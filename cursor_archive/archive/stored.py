@@ -11,6 +11,7 @@ import xxhash
 from cursor_archive.archive.chunks import closed
 from cursor_archive.archive.frontmatter import Meta
 from cursor_archive.archive.ledger import Slot, blocks_line, guessed_slots, recorded_slots
+from cursor_archive.archive.leftovers import without_leftovers
 from cursor_archive.archive.letters import Print, letters
 from cursor_archive.archive.locate import Body
 from cursor_archive.archive.merge.markers import with_shared_markers
@@ -142,6 +143,13 @@ class StoredPage:
         entries = [block for block in found if block.kind not in FRAMES]
         frames = {block.name: block for block in found if block.kind in FRAMES}
         return cls(parts, Version(str(pages[0].meta.get("origin", "store")), entries, frames))
+
+
+def meta_without_leftovers(pages: Sequence[PageFile]) -> Meta:
+    """Of a page, from its parts in order."""
+    if all(is_as_exported(page.path) for page in pages):
+        return pages[0].meta
+    return without_leftovers(pages[0].meta, StoredPage.read(pages).version.entries)
 
 
 def _is_true_record(slots: list[Slot], body: Body, in_store: Mapping[str, Block]) -> bool:

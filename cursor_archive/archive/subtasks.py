@@ -1,9 +1,10 @@
 """A parent's page holds each subtask's brief and answer, so they go from there when the subtask goes."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from cursor_archive.archive.chunks import chunks
+from cursor_archive.archive.page_file import PageFile, read_body
 from cursor_archive.model import family_of, session_key
 from cursor_archive.pages.markup import attribute_in
 
@@ -27,6 +28,15 @@ class HiddenSubtasks:
         is_unnamed = any(key in hidden and key not in ids for key in children)
         return cls(frozenset([*(child for key, child in ids.items() if key in hidden), *[""] * is_unnamed]))
 
+    @classmethod
+    def in_pages(
+        cls, pages: Sequence[PageFile], hidden: Collection[str], children: Iterable[str]
+    ) -> "HiddenSubtasks":
+        """As `among`, for one session's files."""
+        bodies = (body for page in pages if SUBTASK in (body := read_body(page.path)))
+        named = [child for body in bodies for _, _, child in _subtasks(body.split("\n"))]
+        return cls.among(named, str(pages[0].meta.get("source")), hidden, children)
+
     def taken_from(self, markdown: str) -> str:
         if not self.ids or SUBTASK not in markdown:
             return markdown
@@ -35,10 +45,6 @@ class HiddenSubtasks:
             if child in self.ids:
                 lines[start + 1 : end] = _STAND_IN
         return "\n".join(lines)
-
-
-def children_named_in(markdown: str) -> list[str]:
-    return [child for _, _, child in _subtasks(markdown.split("\n"))] if SUBTASK in markdown else []
 
 
 def _subtasks(lines: list[str]) -> Iterator[tuple[int, int, str]]:

@@ -1,6 +1,6 @@
 """Sets the ids and projects that filters name beside those that exist. A typo must not pass in silence."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +9,23 @@ from cursor_archive.archive.catalog import PageFile, page_files, removed_keys, w
 from cursor_archive.errors import ConfigError
 from cursor_archive.export.selection import THIS_REPOSITORY, Selection
 from cursor_archive.ids import is_whole, keys_named, possible_keys, required_keys
+from cursor_archive.options import Options
 from cursor_archive.projects import Placement, matches, placement_of_page
 from cursor_archive.sources.base import SessionRef
 
 EXCLUDED = "excluded by id"
+
+
+def why_not_ids(
+    options: Options, parents: Mapping[str, str | None], keys_of: Callable[[str], set[str]]
+) -> dict[str, str]:
+    """By key, why a session's id rules it out. An ID stands for that session's descendants too."""
+    chosen, excluded = (
+        with_descendants((key for name in names for key in keys_of(name)), parents)
+        for names in (options.ids, options.exclude_ids)
+    )
+    unchosen = parents.keys() - chosen if options.ids else ()
+    return dict.fromkeys(unchosen, "not among the chosen ids") | dict.fromkeys(excluded, EXCLUDED)
 
 
 @dataclass
@@ -24,15 +37,9 @@ class Filters:
     warnings: list[str] = field(default_factory=list)
 
     def check(self, parents: Mapping[str, str | None]) -> dict[str, str]:
-        """By key, why a session's id rules it out. An ID stands for that session's descendants too."""
+        """As `why_not_ids`."""
         self._check_projects()
-        options = self.selection.options
-        chosen, excluded = (
-            with_descendants((key for name in names for key in self._keys(name)), parents)
-            for names in (options.ids, options.exclude_ids)
-        )
-        unchosen = parents.keys() - chosen if options.ids else ()
-        return dict.fromkeys(unchosen, "not among the chosen ids") | dict.fromkeys(excluded, EXCLUDED)
+        return why_not_ids(self.selection.options, parents, self._keys)
 
     def _check_projects(self) -> None:
         wanted = [name for name in self.selection.wanted or () if name != THIS_REPOSITORY]

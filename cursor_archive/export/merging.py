@@ -104,10 +104,10 @@ def _facts(archived: Meta, session: Session, stored: StoredPage, version: Versio
 
 def _clear_of_known(result: Merged) -> None:
     """A password that a new message gives away can stand in a result that only the page still has."""
+    if not result.known:
+        return
     entries = result.version.entries
-    from_page = [
-        at for at, block in enumerate(entries) if block.entry is None and block.stored and result.known
-    ]
+    from_page = [at for at, block in enumerate(entries) if block.entry is None and block.stored]
     texts, _ = without_known([entries[at].text for at in from_page], result.known)
     for at, text in zip(from_page, texts, strict=True):
         entries[at] = replace(entries[at], stored=text)

@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from cursor_archive import git
-from cursor_archive.archive.catalog import ArchivedSession, with_descendants
+from cursor_archive.archive.catalog import ArchivedSession
+from cursor_archive.export.filters import why_not_ids
 from cursor_archive.export.selection import THIS_REPOSITORY, Selection
 from cursor_archive.ids import keys_named, possible_keys
 from cursor_archive.options import Options
@@ -62,13 +63,9 @@ class Audience:
         keys = {one.key for one in current if self._is_chosen(one, selection, is_limited=is_limited)}
         ids = {one.key: str(one.meta["id"]) for one in current}
         parents = {one.key: one.parts[0].parent_key for one in current}
-        chosen, excluded = (
-            with_descendants(
-                (key for name in names for key in keys_named(name, ids) | possible_keys(name)), parents
-            )
-            for names in (options.ids, options.exclude_ids)
+        wanted = ids.keys() - why_not_ids(
+            options, parents, lambda name: keys_named(name, ids) | possible_keys(name)
         )
-        wanted = (ids.keys() & chosen if options.ids else ids.keys()) - excluded
         self.left_out = len(wanted - keys) if is_limited and not self.only_the_export else 0
         keys &= wanted
         return [session for session in sessions if session.key in keys]

@@ -24,7 +24,7 @@ from cursor_archive import git
 from cursor_archive.cache import archive_cache
 from cursor_archive.configs import note_config
 from cursor_archive.errors import ConfigError, CursorArchiveError, SiteError, SourceError
-from cursor_archive.options import THIS_MACHINE, Options, parse_options
+from cursor_archive.options import Options, parse_options
 from cursor_archive.site import site_dir, theme
 from cursor_archive.site.addresses import SEARCH, Addresses
 from cursor_archive.site.audience import Audience
@@ -34,6 +34,7 @@ from cursor_archive.site.docs_files import is_in_archive, remove_archive_files
 from cursor_archive.site.frames import Frames
 from cursor_archive.site.publication import Publication, read_archive
 from cursor_archive.site.stubs import CONTENT, StubPage, add_to_nav
+from cursor_archive.sources.discovery import reads_this_machine
 
 log = get_plugin_logger("cursor-archive")
 
@@ -117,8 +118,9 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         report = export_demo(options) if options.demo else export_sessions(for_publishing(options))
         for line in report.summary():
             log.info(line)
+        unread = report.problems.warning_lines()
         for line in report.alerts():
-            log.log(logging.INFO if line in report.problems.warning_lines() else logging.WARNING, line)
+            log.log(logging.INFO if line in unread else logging.WARNING, line)
         if report.failed:
             raise SourceError("the export failed, as its summary above says")
         self._exported, self._taken = options, report.taken()
@@ -127,7 +129,7 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
         """A site that MkDocs builds in a repository is published from it, even if git ignores the site."""
         if self.options.demo:
             return Audience()
-        named = bool(self.options.sources) and THIS_MACHINE not in self.options.sources
+        named = not reads_this_machine(self.options.sources)
         return Audience(git.repository_root(Path(config.docs_dir).resolve()), self._taken, named)
 
     @event_priority(_FIRST)

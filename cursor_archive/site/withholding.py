@@ -9,7 +9,7 @@ from cursor_archive.archive.frontmatter import Meta, join_page
 from cursor_archive.archive.leftovers import without_leftovers
 from cursor_archive.archive.page_file import read_body
 from cursor_archive.archive.stored import StoredPage, is_as_exported
-from cursor_archive.archive.subtasks import SUBTASK, HiddenSubtasks, children_named_in
+from cursor_archive.archive.subtasks import SUBTASK, HiddenSubtasks
 
 
 def fit_to_publish(
@@ -35,8 +35,7 @@ def fit_to_publish(
 def _copied(
     session: ArchivedSession, meta: Meta, hidden: set[str], children: list[str], folder: Path
 ) -> ArchivedSession:
-    named = [child for page in session.parts for child in children_named_in(read_body(page.path))]
-    subtasks = HiddenSubtasks.among(named, str(meta.get("source")), hidden, children)
+    subtasks = HiddenSubtasks.in_pages(session.parts, hidden, children)
     if not subtasks.ids and meta == session.meta:
         return session
     parts: list[PageFile] = []
