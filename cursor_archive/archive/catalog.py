@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,11 +41,19 @@ def page_files(root: Path) -> list[PageFile]:
 
 def readable_pages(root: Path) -> list[PageFile]:
     """For work that a damaged page or a conflict must not stop."""
+    return pages_and_faults(root)[0]
+
+
+def pages_and_faults(root: Path) -> tuple[list[PageFile], dict[str, str]]:
+    """The pages that can be read, and by key what is wrong with the others."""
     pages: list[PageFile] = []
+    faults = {}
     for path in markdown_files(root):
-        with suppress(ArchiveError):
+        try:
             pages += filter(None, [page_at(root, path)])
-    return pages
+        except ArchiveError as error:
+            faults[key_in_name(path.name) or str(path)] = str(error)
+    return pages, faults
 
 
 def paths_by_key(root: Path) -> dict[str, list[Path]]:

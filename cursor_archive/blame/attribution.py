@@ -59,6 +59,8 @@ class Attribution:
         self._makers = Makers(repository.sessions)
         self.shallow_ends = git.shallow_ends(self._root)
         """Each seems to add every line that it has, so it gets none."""
+        self._kept: dict[tuple[Commit, str], Counter[Turn]] = {}
+        """How many lines of each turn a rival commit has in a file."""
 
     def of_commits(self, commits: Sequence[Commit]) -> Iterator[Attributed]:
         """A merge brings no lines of its own."""
@@ -103,8 +105,9 @@ class Attribution:
                 one
                 for one in batch
                 if (only or len(one.commit.parents) < 2) and one.commit.hash not in self.shallow_ends
+                if one.calls or one.commit.committed >= self.repository.began
             ]
-            changes = history.changes_of(self._root, [one.commit for one in with_lines])
+            changes = history.changes_of(self._root, [one.commit for one in with_lines]) if with_lines else {}
             work = [
                 (one, change, edits)
                 for one in with_lines
@@ -153,18 +156,20 @@ class Attribution:
         And an old turn would claim the lines that someone else brings back.
         """
         if math.inf > turn.start > commit.authored:
-            others, until, least = f"{commit.hash}..HEAD", commit.committed, count
+            others, since, until, least = f"{commit.hash}..HEAD", None, commit.committed, count
         elif turn.end < commit.authored - _DAY:
+            # Git stops at the first older commit, so there is a margin for clocks that were wrong.
+            since = max(0, min(turn.start, turn.end) - _DAY)
             others, until, least = commit.hash, commit.authored - _DAY, count + 1
         else:
             return False
-        on_file = history.commits_to(self._root, others, path)
+        on_file = history.commits_to(self._root, others, path, since)
         rivals = [one for one in on_file if turn.start <= one.committed and one.authored <= until]
         rivals = sorted(rivals, key=lambda one: abs(one.authored - turn.start))[:_MOST_RIVALS]
-        return any(
-            sum(edit.turn is turn for edit in rival.files.get(path, {}).values()) >= least
-            for rival in self._attributed(rivals, {one.hash: {path} for one in rivals}, weighs_rivals=False)
-        )
+        new = [one for one in rivals if (one, path) not in self._kept]
+        for rival in self._attributed(new, {one.hash: {path} for one in new}, weighs_rivals=False):
+            self._kept[rival.commit, path] = Counter(edit.turn for edit in rival.files.get(path, {}).values())
+        return any(self._kept[one, path][turn] >= least for one in rivals)
 
     def _could_be_moved(self, commit: Commit, path: str) -> bool:
         """Pictures and data that no agent writes are not even read."""

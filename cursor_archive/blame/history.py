@@ -63,8 +63,14 @@ def commits_since(root: Path, seconds: float, *tips: str) -> list[Commit]:
     return _commits(git.output(root, *_LOG, f"--max-age={int(seconds)}", *tips, "--"))
 
 
-def commits_to(root: Path, revisions: str, path: str) -> list[Commit]:
-    return _commits(git.output(root, *_LOG, "--no-merges", revisions, "--", f":(literal){path}"))
+def commits_to(root: Path, revisions: str, path: str, since: float | None) -> list[Commit]:
+    limit = () if since is None else (f"--max-age={int(since)}",)
+    return _commits(git.output(root, *_LOG, *limit, "--no-merges", revisions, "--", f":(literal){path}"))
+
+
+def files_at_head(root: Path) -> set[str]:
+    listed = git.output(root, "ls-tree", "-r", "-z", "--name-only", "HEAD") if git.head(root) else b""
+    return set(os.fsdecode(listed).split("\0"))
 
 
 def commits_named(root: Path, hashes: Collection[str]) -> list[Commit]:

@@ -49,8 +49,6 @@ class ChangedFile:
 
     def runs(self, hunk: Hunk) -> Iterator[_Run]:
         lines = hunk.lines.split(b"\n")
-        if self.places.keys().isdisjoint(lines):
-            return
         reached: dict[int, int] = {}
         for at, line in enumerate(lines):
             places = self.places.get(line, []) if hunk.marks[at] != CONTEXT else []
@@ -62,7 +60,7 @@ class ChangedFile:
 
     def changed_in_part(self, hunk: Hunk, earlier: Callable[[], set[bytes]]) -> Iterator[_Run]:
         """The lines of which the hunk replaced a piece: with that undone, each is a line that was there."""
-        for line, places in self.places.items() if hunk.replaced else ():
+        for line, places in self.places.items():
             if hunk.lines in line and hunk.lines != line and line not in self.old_lines:
                 undone = line.replace(hunk.lines, hunk.replaced)
                 if undone != line and (undone in self.old_lines or undone in earlier()):
@@ -102,11 +100,12 @@ class ChangedFile:
 def writers(file: ChangedFile, edits: Sequence[Edit], by: float) -> dict[int, Edit]:
     """The edit behind each line, by its number. An edit begun by the time `by` beats a later one."""
     best: dict[int, tuple[tuple[float, ...], Edit]] = {}
-    earlier = cache(lambda: {line for edit in edits for line in edit.file.telling_lines()})
-    for edit in edits:
+    earlier = cache(lambda: {line for edit in edits for line in edit.written})
+    telling = set(file.places)
+    for edit in (edit for edit in edits if edit.pieces or not telling.isdisjoint(edit.written)):
         runs = [run for hunk in edit.file.hunks for run in file.runs(hunk)]
         runs = runs if runs and _is_kept(edit, runs, file) else []
-        runs += [run for hunk in edit.file.hunks for run in file.changed_in_part(hunk, earlier)]
+        runs += [run for hunk in edit.pieces for run in file.changed_in_part(hunk, earlier)]
         for run in runs:
             for place, mark in file.claimed(run):
                 rank = (edit.turn.start <= by, *file.fit(run, place, mark), edit.turn.start, edit.place)
@@ -136,11 +135,10 @@ def removers(file: ChangedFile, edits: Sequence[Edit]) -> list[Edit]:
 def _is_kept(edit: Edit, runs: list[_Run], file: ChangedFile) -> bool:
     """Whether the change has too much of the edit for chance."""
     matched = {file.lines[place] for run in runs for place, _ in file.claimed(run)}
-    written = edit.file.telling_lines()
-    novel = written - file.old_lines
+    novel = edit.written - file.old_lines
     if not novel:
         # It only moved or repeated lines, so all rests on where they stand.
-        return written <= matched and any(CONTEXT in run.marks for run in runs)
+        return edit.written <= matched and any(CONTEXT in run.marks for run in runs)
     size = sum(map(len, novel & matched))
     is_in_place = any(CONTEXT in run.marks for run in runs)
     is_enough = size >= _LEAST_CHARACTERS or (size and is_in_place)

@@ -10,6 +10,7 @@ from cursor_archive.blame.sessions import Session, Turn
 from cursor_archive.pages.markup import destination, inline
 from cursor_archive.reading.facts import shorten
 from cursor_archive.redact import Redactor
+from cursor_archive.support.wording import counted
 
 Link = Callable[[PageFile, str], str | None]
 """The web address of an anchor on a page, if the archive has one."""
@@ -46,22 +47,18 @@ def _item(
     # This is for publishing, and the pages have not been through the gate.
     title, authors, *texts = redactor.scrub([session.title, authors, *(turn.prompt for turn in shown)])[0]
     commits = ", ".join(hashes[:_MOST_COMMITS]) + _more(len(hashes) - _MOST_COMMITS, " and {} more")
-    work = f"{_lines(turns.total())} in {commits}" if turns.total() else commits
+    work = f"{counted(turns.total(), 'line')} in {commits}" if turns.total() else commits
     facts = filter(None, [_inert(authors), f"`{session.key}`", work])
     yield f"- **{_linked(title, link(session.archived.parts[0], ''))}** · {' · '.join(facts)}"
     for turn, text in zip(shown, texts, strict=True):
         prompt = _linked(shorten(text, _PROMPT_LENGTH) or "(no text)", link(turn.page, turn.anchor))
-        yield f"  - {prompt}" + (f" ({_lines(turns[turn])})" if turns[turn] else "")
+        yield f"  - {prompt}" + (f" ({counted(turns[turn], 'line')})" if turns[turn] else "")
     if len(turns) > len(shown):
         yield f"  - and {len(turns) - len(shown)} more"
 
 
 def _more(count: int, wording: str) -> str:
     return wording.format(count) if count > 0 else ""
-
-
-def _lines(count: int) -> str:
-    return f"{count:,} line{'' if count == 1 else 's'}"
 
 
 def _linked(text: str, url: str | None) -> str:

@@ -4,13 +4,15 @@ import math
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from cursor_archive.blame import history
 from cursor_archive.blame.lines import bare_lines
 from cursor_archive.blame.makers import Makers
 from cursor_archive.blame.sessions import Edit, Session
+from cursor_archive.blame.trail import FileEdit
 from cursor_archive.config.options import Options
 from cursor_archive.support import git
 from cursor_archive.support.hashing import short_hash
@@ -41,6 +43,8 @@ class Repository:
         self._by_name: dict[str, list[Edit]] = defaultdict(list)
         for edit in (edit for session in sessions for edit in session.edits):
             self._by_name[posixpath.basename(edit.file.path)].append(edit)
+        self.began = min((turn.start for one in sessions for turn in one.turns), default=math.inf)
+        """When the archive's first turn did, in any project."""
 
     def has(self, session: Session) -> bool:
         return session.project in self._ours
@@ -114,16 +118,27 @@ class Repository:
 
     def _is_kept_here(self, sessions: list[Session]) -> bool:
         """Whether most of all that a project's sessions wrote, and a lot, is in this repository's files."""
-        written: dict[str, set[bytes]] = defaultdict(set)
-        for file in (edit.file for session in sessions for edit in session.edits):
-            if not is_outside(file.path):
-                written[f"HEAD:{file.path}"] |= file.telling_lines()
-        total = sum(map(len, written.values()))
-        if total < _MANY_LINES or len(written) < _SEVERAL_FILES:
+        files = [edit.file for one in sessions for edit in one.edits if not is_outside(edit.file.path)]
+        if len({file.path for file in files}) < _SEVERAL_FILES:
             return False
-        files = history.contents(self.root, written)
-        kept = sum(len(written[name].intersection(bare_lines(text))) for name, text in files.items())
-        return kept >= max(_MANY_LINES, total / 2)
+        here = _lines_by_path(file for file in files if file.path in self._files)
+        if sum(map(len, here.values())) < _MANY_LINES:
+            return False
+        texts = history.contents(self.root, here)
+        kept = sum(len(here[name].intersection(bare_lines(text))) for name, text in texts.items())
+        return kept >= _MANY_LINES and kept >= sum(map(len, _lines_by_path(files).values())) / 2
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return history.files_at_head(self.root)
+
+
+def _lines_by_path(files: Iterable[FileEdit]) -> dict[str, set[bytes]]:
+    """The paths are spelled as git wants them."""
+    lines: dict[str, set[bytes]] = defaultdict(set)
+    for file in files:
+        lines[f"HEAD:{file.path}"] |= file.telling_lines()
+    return lines
 
 
 def is_outside(path: str) -> bool:

@@ -54,13 +54,23 @@ class Turn:
         return begun[-1] if begun else calling[0] if calling else None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Edit:
     turn: Turn
     page: PageFile
     place: int
     """Its order among the session's edits and commit calls."""
     file: trail.FileEdit
+
+    @cached_property
+    def written(self) -> set[bytes]:
+        """Its telling lines. They are set against every later commit of the file."""
+        return self.file.telling_lines()
+
+    @cached_property
+    def pieces(self) -> list[trail.Hunk]:
+        """The hunks that may have replaced only a piece of a line."""
+        return [hunk for hunk in self.file.hunks if hunk.replaced]
 
 
 @dataclass(slots=True, eq=False)
@@ -110,10 +120,12 @@ class Session:
         return found
 
 
-def shown_sessions(archive: Path) -> list[ArchivedSession]:
-    """No draft, removed session or revision."""
-    pages = catalog.page_files(archive)
-    return catalog.published_sessions(pages, catalog.removed_keys(archive), revisions=False)
+def shown_sessions(archive: Path) -> tuple[list[ArchivedSession], list[str]]:
+    """No draft, removed session or revision; and what is wrong with each page that cannot be read."""
+    pages, faults = catalog.pages_and_faults(archive)
+    # Such a page may be a draft, which would hide its subtasks too.
+    hidden = {*catalog.removed_keys(archive), *faults}
+    return catalog.published_sessions(pages, hidden, revisions=False), list(faults.values())
 
 
 def read_sessions(archived: Sequence[ArchivedSession], cache: Cache) -> list[Session]:

@@ -9,6 +9,7 @@ from cursor_archive.cli import blaming, exporting, guarding, reading, searching
 from cursor_archive.cli import init_command as team
 from cursor_archive.cli.terminal import fail
 from cursor_archive.support.errors import CursorArchiveError
+from cursor_archive.support.garbage import collect_seldom
 
 
 class _Commands(click.Group):
@@ -20,6 +21,7 @@ class _Commands(click.Group):
             # A Windows code page cannot show every title.
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="replace")
+        collect_seldom()
         try:
             return super().invoke(ctx)
         except CursorArchiveError as error:

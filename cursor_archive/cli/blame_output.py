@@ -20,9 +20,10 @@ from cursor_archive.blame.attribution import Attributed, Share
 from cursor_archive.blame.history import Origin
 from cursor_archive.blame.sessions import Edit, Turn
 from cursor_archive.cli.inquiry import Inquiry
-from cursor_archive.cli.terminal import counted, harmless, say, warn, write_json
+from cursor_archive.cli.terminal import harmless, say, warn, write_json
 from cursor_archive.reading.facts import shorten
 from cursor_archive.support import git
+from cursor_archive.support.wording import counted
 
 _PROMPT_LINES = 3
 _SHALLOW = "this clone is shallow, so its oldest {} cannot be traced; `git fetch --unshallow` gets the rest"
@@ -38,8 +39,8 @@ def print_blame(inquiry: Inquiry, file: Path, first: int, last: int | None, *, a
         raise click.BadParameter(f"{path} has only {counted(len(whole), 'line')}", param_hint="-L")
     part = slice(first - 1, last)
     origins, edits = whole[part], attribution.of_lines(path, text, whole, part)
-    if not inquiry.passes_the_gate(turns := [edit.turn for edit in edits.values()]):
-        inquiry.redact(turns)
+    turns = [edit.turn for edit in edits.values()]
+    if not inquiry.is_known_clean(turns) and inquiry.redact(turns):
         warn("a page holds what must not be published, and is quoted without it; run `cursor-archive scrub`")
     if as_json:
         write_json([_line_json(one, edits[one.number]) for one in origins if one.number in edits])

@@ -20,9 +20,10 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.widgets import TextArea
 
-from cursor_archive.cli.terminal import counted, harmless
+from cursor_archive.cli.terminal import harmless
 from cursor_archive.export.picking import Candidate
 from cursor_archive.export.preparation import describe_failure
+from cursor_archive.support.wording import counted
 
 _LINES_EACH = 2
 _MOVES = {"up": -1, "k": -1, "down": 1, "j": 1, "pageup": -10, "pagedown": 10}

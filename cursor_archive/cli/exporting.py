@@ -11,9 +11,9 @@ import click
 
 from cursor_archive.cli import flags
 from cursor_archive.cli.preparing import mention_old_archive, prepare, require_archive
-from cursor_archive.cli.terminal import counted, fail, progress_bar, say, say_all, warn, write_json
+from cursor_archive.cli.terminal import fail, progress_bar, say, say_all, warn, write_json
 from cursor_archive.support.errors import SourceError
-from cursor_archive.support.garbage import collect_seldom
+from cursor_archive.support.wording import counted
 
 if TYPE_CHECKING:
     from cursor_archive.config.options import Options
@@ -125,7 +125,6 @@ def export(
     **given: object,
 ) -> None:
     """Bring the archive of Markdown pages up to date with the stores."""
-    collect_seldom()
     from cursor_archive.config.setup import load_setup
     from cursor_archive.export import export_sessions
 

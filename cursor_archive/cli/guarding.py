@@ -8,8 +8,9 @@ import click
 
 from cursor_archive.cli import flags
 from cursor_archive.cli.preparing import mention_old_archive, prepare, require_archive
-from cursor_archive.cli.terminal import counted, fail, say, say_all, warn
+from cursor_archive.cli.terminal import fail, say, say_all, warn
 from cursor_archive.support.errors import ArchiveError
+from cursor_archive.support.wording import counted
 
 if TYPE_CHECKING:
     from cursor_archive.config.options import Options
@@ -92,7 +93,7 @@ def private(wanted: tuple[str, ...], undo: bool, config: Path | None, **given: o
     A chat with [private] in its title goes onto it by itself.
     """
     from cursor_archive.config.setup import load_setup
-    from cursor_archive.export.private import make_private, undo_private
+    from cursor_archive.export.private import keep_private, undo_private
 
     options = load_setup(config, given).options
     if undo:
@@ -102,7 +103,7 @@ def private(wanted: tuple[str, ...], undo: bool, config: Path | None, **given: o
             "A title with [private] in it still keeps a chat private." if keys else "None of them was private"
         )
         return
-    keys, withdrawals = make_private(options, wanted)
+    keys, withdrawals = keep_private(options, wanted)
     say_all(f"{key} is private" for key in sorted(keys))
     for withdrawal in withdrawals:
         say_all(withdrawal.lines())

@@ -6,13 +6,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cursor_archive.archive.catalog import PageFile
+from cursor_archive.archive.page_file import read_body
 from cursor_archive.blame.attribution import Attribution
 from cursor_archive.blame.forge import Forge
 from cursor_archive.blame.locating import setup_for
 from cursor_archive.blame.repository import Repository
 from cursor_archive.blame.sessions import Turn, read_sessions, shown_sessions
+from cursor_archive.cli.terminal import warn
 from cursor_archive.config.mkdocs_yml import site_address
-from cursor_archive.guard.gate import check_files
+from cursor_archive.guard.gate import Gate, check_files
 from cursor_archive.redact import Redactor
 from cursor_archive.site.addresses import Addresses, session_route
 from cursor_archive.support import git
@@ -39,7 +41,9 @@ class Inquiry:
         self._config, self._projects, self._is_for_others = setup.config, projects, is_for_others
 
     def attribution(self) -> Attribution:
-        archived = shown_sessions(self.archive)
+        archived, faults = shown_sessions(self.archive)
+        for fault in faults:
+            warn(f"left out: {self.redactor.without_words(fault)}")
         if self._is_for_others:
             from cursor_archive.site.audience import without_private
 
@@ -50,18 +54,22 @@ class Inquiry:
             raise ConfigError(f"the archive has no project '{unknown}'; it has: {', '.join(sorted(known))}")
         return Attribution(Repository(self.root, sessions, self.options, self._projects))
 
-    def passes_the_gate(self, turns: Iterable[Turn]) -> bool:
-        """Verdicts are cached, so this is quicker than loading the rules to `redact`."""
+    def is_known_clean(self, turns: Iterable[Turn]) -> bool:
+        """By the gate's cached verdicts. Scanning whole pages would take longer than to `redact`."""
         sessions = {one.session for one in _with_typed(turns)}
         pages = [page.path for session in sessions for page in session.archived.parts]
-        return not check_files(pages, self.options, self.archive)
+        is_known = Gate(self.archive, self.redactor).is_known_clean
+        unknown = [page for page in pages if not is_known(page.read_bytes())]
+        has_known_bodies = all(is_known(read_body(page).encode()) for page in unknown)
+        return has_known_bodies and not check_files(unknown, self.options, self.archive)
 
-    def redact(self, turns: Iterable[Turn]) -> None:
-        """A page can be older than the rules, or edited by hand."""
+    def redact(self, turns: Iterable[Turn]) -> bool:
+        """A page can be older than the rules, or edited by hand. Says whether anything was taken out."""
         every = _with_typed(turns)
-        texts = self.redactor.scrub([[turn.prompt, turn.author, turn.session.title] for turn in every])[0]
+        texts, found = self.redactor.scrub([[turn.prompt, turn.author, turn.session.title] for turn in every])
         for turn, its in zip(every, texts, strict=True):
             turn.prompt, turn.author, turn.session.title = its
+        return bool(found)
 
     def on_site(self, page: PageFile, anchor: str) -> str | None:
         site_url, directory_urls = self._site

@@ -4,10 +4,11 @@ import sys
 from pathlib import Path
 
 from cursor_archive.cli.checklist import Checklist, Verdict
-from cursor_archive.cli.terminal import counted, fail, progress_bar, say
+from cursor_archive.cli.terminal import fail, progress_bar, say
 from cursor_archive.config import choices
 from cursor_archive.config.setup import Setup
 from cursor_archive.export.picking import candidates
+from cursor_archive.support.wording import counted
 
 
 def pick_sessions(setup: Setup) -> None:

@@ -9,7 +9,8 @@ import click
 
 from cursor_archive.cli import flags
 from cursor_archive.cli.preparing import mention_old_archive, require_archive
-from cursor_archive.cli.terminal import counted, say, warn, write_json
+from cursor_archive.cli.terminal import say, warn, write_json
+from cursor_archive.support.wording import counted
 
 if TYPE_CHECKING:
     from sqlite3 import Connection

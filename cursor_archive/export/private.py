@@ -21,7 +21,7 @@ from cursor_archive.support import git
 from cursor_archive.support.errors import ConfigError
 
 
-def make_private(options: Options, names: Collection[str]) -> tuple[set[str], list[Withdrawal]]:
+def keep_private(options: Options, names: Collection[str]) -> tuple[set[str], list[Withdrawal]]:
     """Returns the keys that are now private, children and forks included, and what became of their pages."""
     keys, parents = _named(options, names)
     keys = catalog.with_descendants(keys, parents)

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from cursor_archive.archive import catalog
 from cursor_archive.archive.conflicts import is_in_conflict
-from cursor_archive.archive.names import key_in_name
-from cursor_archive.archive.page_file import CONFLICT, PageFile, page_at, read_body
+from cursor_archive.archive.page_file import CONFLICT, PageFile, read_body
 from cursor_archive.archive.withholding import fit_to_publish
 from cursor_archive.config.options import Options
 from cursor_archive.guard.gate import check_files
@@ -23,7 +22,6 @@ from cursor_archive.search.terminal import indexing
 from cursor_archive.search.terminal.database import Listing
 from cursor_archive.site.addresses import Addresses
 from cursor_archive.site.sessions import SiteSession, link_sessions
-from cursor_archive.support.errors import ArchiveError
 from cursor_archive.support.hashing import fingerprint
 
 _MOMENT = "%Y-%m-%dT%H:%M:%S"
@@ -64,7 +62,7 @@ def refresh_terminal_index(options: Options, connection: sqlite3.Connection) -> 
 
 def _searchable(options: Options, scratch: Path) -> tuple[list[SiteSession], list[str]]:
     root = Path(options.archive)
-    files, unfit = _readable(root)
+    files, unfit = catalog.pages_and_faults(root)
     removed = catalog.removed_parents(root)
     # A page that cannot be read may be a draft, which would hide its subtasks too.
     shown = catalog.published_sessions(files, {*removed, *unfit}, revisions=False)
@@ -82,18 +80,6 @@ def _searchable(options: Options, scratch: Path) -> tuple[list[SiteSession], lis
     redactor = Redactor(options)
     warnings = [f"not searched: {redactor.without_words(reason)}" for reason in unfit.values()]
     return link_sessions(shown, facts, options.timezone), warnings
-
-
-def _readable(root: Path) -> tuple[list[PageFile], dict[str, str]]:
-    """The pages, and by key what is wrong with the others."""
-    pages: list[PageFile] = []
-    unreadable = {}
-    for path in catalog.markdown_files(root):
-        try:
-            pages += filter(None, [page_at(root, path)])
-        except ArchiveError as error:
-            unreadable[key_in_name(path.name) or str(path)] = str(error)
-    return pages, unreadable
 
 
 def _failing_the_gate(pages: list[PageFile], options: Options) -> dict[str, str]:

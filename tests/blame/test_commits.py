@@ -1,4 +1,5 @@
 import json
+import re
 import secrets
 from uuid import UUID
 
@@ -170,3 +171,19 @@ def test_agent_trace(shop):
 def test_addresses_of_commits(tmp_path, remote, url):
     forge = Forge.of(repository(tmp_path, remote))
     assert (forge and forge.commit("abc")) == url
+
+
+@pytest.mark.parametrize("command", [("blame", "cart.py", "--json"), ("commits", "--json")])
+def test_a_damaged_page_is_named_and_left_out_with_its_subagents(shop, command):
+    sound = shop.agent("Total").write("cart.py", TOTAL)
+    damaged = shop.agent("Tax")
+    damaged.delegate("Add the tax").edit("cart.py", "2)\n", f"2)\n{TAX}")
+    shop.commit()
+    pages = shop.export().archive.pages()
+    keys = {page.meta["key"] for page in pages.values()} - {pages[damaged.id].meta["key"]}
+    assert set(re.findall(r'"key": "(\w+)"', shop.run(*command).stdout)) == keys
+    page = pages[damaged.id].path
+    page.write_bytes(page.read_bytes().replace(b"\ntitle:", b"\ntitle: ["))
+    result = shop.run(*command)
+    assert set(re.findall(r'"key": "(\w+)"', result.stdout)) == {pages[sound.id].meta["key"]}
+    assert f"left out: {page}: its front-matter is damaged" in result.stderr
