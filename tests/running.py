@@ -1,17 +1,16 @@
 """Runs the product as its users do, and reads what it wrote."""
 
-import base64
 import json
 import os
 import re
 import subprocess
 import sys
-import zlib
 
 from click.testing import CliRunner
 
 from cursor_archive.archive.page_file import read_page
 from cursor_archive.cli import main
+from cursor_archive.support.compression import zstd
 
 COMMAND = (sys.executable, "-m", "cursor_archive")
 
@@ -106,20 +105,20 @@ class Page:
 def everything_in(folder):
     """The names and text of all files, with a site's search index and downloads unpacked, in lower case."""
     files = ((str(path), data) for path, data in files_in(folder).items() if "data" not in path.parts)
-    # Any short word turns up in enough Base64.
     files = ((name, b"" if name.endswith(".md.js") else data) for name, data in files)
-    downloads = [_unpacked(script.read_bytes()) for script in folder.rglob("*.md.js")]
+    downloads = map(unpacked, folder.rglob("*.md.js"))
     return "\n".join(
         [index_text(folder), *downloads, *(name + data.decode(errors="replace") for name, data in files)]
     ).lower()
 
 
-def _unpacked(script):
-    return zlib.decompress(base64.b64decode(script.split(b'"')[1])).decode()
+def unpacked(script):
+    """The JSON in a packed script."""
+    text = json.loads(script.read_bytes().decode("utf-16").partition("=")[2].removesuffix(";"))
+    data = re.sub(rb"(?s)\xd7(.?)", lambda pair: bytes(0xD7 + n for n in pair[1]), text.encode("utf-16-le"))
+    return zstd.decompress(data).decode()
 
 
 def index_text(site):
     """All that a site's search index holds, unpacked."""
-    scripts = (file.read_bytes() for file in sorted(site.rglob("session-search/data/*")))
-    packed = (max(re.findall(rb"[\w+/=]+", script), key=len) for script in scripts)
-    return "\n".join(zlib.decompress(base64.b64decode(data)).decode() for data in packed)
+    return "\n".join(map(unpacked, sorted(site.rglob("session-search/data/*"))))

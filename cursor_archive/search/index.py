@@ -19,20 +19,21 @@ import msgspec
 
 from cursor_archive.search import rules
 from cursor_archive.search.documents import FOLDER, Document, PassagesOf
-from cursor_archive.search.shards import Layout, Shard, as_script, group_into_shards, shards_of
+from cursor_archive.search.packing import packed_script
+from cursor_archive.search.shards import Layout, Shard, group_into_shards, shards_of
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.hashing import fingerprint
 
 _DATA = "data"
 _ASSETS = Path(__file__).parent / "assets"
-_SCRIPTS = """vendor/snowball words query store hits readings ranking matches excerpts links
-box page landing""".split()
+_SCRIPTS = """vendor/snowball vendor/fzstd packed words query store hits readings ranking matches
+excerpts links box page landing""".split()
 """Joined into one file. Each uses only those before it."""
 _INDENT_OR_COMMENT = re.compile(rb"^ +(?://.*\n|/\*\*.*\*/\n)?", re.MULTILINE)
 """Every page loads the scripts, and these are a quarter of them. A file's heading stays, with its credit."""
 _WORD_FILE_BYTES = 48_000
 _QUICK_COMPRESSION = 1
-"""Word files are written by every build, and are mostly digits that harder work hardly shrinks."""
+"""Word files are written by every build, and are mostly digits that harder work does not shrink."""
 
 
 def write_index(documents: Sequence[Document], folder: Path, passages_of: PassagesOf, cache: Cache) -> None:
@@ -51,8 +52,8 @@ def _write_assets(folder: Path) -> None:
     shared = msgspec.json.encode({name: value for name, value in vars(rules).items() if name.isupper()})
     head = b'"use strict";\nwindow.sessionSearch = { rules: %s };\n' % shared
     (folder / "search.js").write_bytes(b"\n".join([head, *scripts]))
-    shutil.copyfile(_ASSETS / "vendor" / "snowball.LICENSE.txt", folder / "snowball.LICENSE.txt")
-    shutil.copyfile(_ASSETS / "search.css", folder / "search.css")
+    for file in (_ASSETS / "search.css", *_ASSETS.glob("vendor/*.LICENSE.txt")):
+        shutil.copyfile(file, folder / file.name)
 
 
 def _write_data(groups: list[list[Document]], shards: Iterable[Shard], folder: Path) -> None:
@@ -62,11 +63,11 @@ def _write_data(groups: list[list[Document]], shards: Iterable[Shard], folder: P
         postings.append(shard)
         sessions += [_catalog_row(*each, folder) for each in zip(group, shard.layouts, strict=True)]
     spellings = {
-        length: _write(as_script(msgspec.json.encode(" ".join(words))), folder)
+        length: _write(packed_script(msgspec.json.encode(" ".join(words))), folder)
         for length, words in postings.words_by_length().items()
     }
     word_files = [
-        (first_key, _write(as_script(json, _QUICK_COMPRESSION), folder))
+        (first_key, _write(packed_script(json, _QUICK_COMPRESSION), folder))
         for first_key, json in postings.files()
     ]
     catalog = msgspec.json.encode(
@@ -77,7 +78,7 @@ def _write_data(groups: list[list[Document]], shards: Iterable[Shard], folder: P
             "spellings": spellings,
         }
     )
-    (folder / "catalog.js").write_bytes(as_script(catalog))
+    (folder / "catalog.js").write_bytes(packed_script(catalog))
 
 
 def _catalog_row(document: Document, layout: Layout, folder: Path) -> dict[str, object]:

@@ -1,8 +1,6 @@
 """Indexes a few sessions at a time, so that a change to one costs little and memory stays flat."""
 
 import re
-import zlib
-from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -14,6 +12,7 @@ import msgspec
 from cursor_archive.reading.passages import Field
 from cursor_archive.search import words
 from cursor_archive.search.documents import Document, PassagesOf
+from cursor_archive.search.packing import packed_script
 from cursor_archive.search.rows import Row, session_rows
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.hashing import fingerprint
@@ -120,17 +119,12 @@ class _ShardBuilder:
         return pieces
 
 
-def as_script(json: bytes, level: int = 4) -> bytes:
-    """Each file of the index is a script, since a page opened from file:// can load nothing else."""
-    return b'sessionSearch.receive("%s");\n' % b64encode(zlib.compress(json, level))
-
-
 def _sheets(rows: Sequence[Row]) -> Iterator[tuple[int, bytes]]:
     first = size = 0
     for end, row in enumerate(rows, 1):
         size += len(row.text) + len(row.prompt)
         if size >= _SHEET_CHARACTERS or end == len(rows):
-            yield rows[first].start, as_script(msgspec.json.encode(rows[first:end]))
+            yield rows[first].start, packed_script(msgspec.json.encode(rows[first:end]))
             first, size = end, 0
 
 

@@ -40,7 +40,7 @@ def one_file(shown: Shown, options: Options) -> Iterator[str]:
     enforce(shown.archived, options)
     with TemporaryDirectory(prefix="cursor-archive-") as folder:
         # The site's own cache would be cut down to these pages.
-        pages = RenderedPages(Cache(Path(folder)), search_everything=False)
+        pages = RenderedPages(Cache(Path(folder)), search_everything=False, has_scripts=False)
         facts = pages.prepare([part.path for part in shown.session.parts])
         (session,) = link_sessions([shown.session], facts, options.timezone)
         references = _Embedding([], shown.root, Addresses(directory_urls=False))

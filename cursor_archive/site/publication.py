@@ -142,7 +142,7 @@ class Publication:
     def write_files(self, folder: Path) -> None:
         """Call it after the pages are written, as they decide which pictures are shown."""
         for part in (part for session in self._sessions for part in session.parts):
-            script = downloads.script_of(self._pages.texts(part.path))
+            script = self._pages.script(part.path)
             _with_folder(folder / f"{part.route}{downloads.SUFFIX}").write_bytes(script)
         for picture in self._references.pictures:
             shutil.copyfile(Path(self._options.archive, picture), _with_folder(folder / picture))

@@ -14,8 +14,9 @@ from cursor_archive.reading.edits import Edit
 from cursor_archive.reading.facts import Facts, collect_facts
 from cursor_archive.reading.page import ParsedPage
 from cursor_archive.reading.passages import Passage, passages_in
-from cursor_archive.site.downloads import packed_texts
+from cursor_archive.site.downloads import script_of
 from cursor_archive.site.html import body_html
+from cursor_archive.site.html.bulk import without_bulk
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.errors import SiteError
 from cursor_archive.support.hashing import fingerprint
@@ -28,7 +29,7 @@ class _Rendered(msgspec.Struct, array_like=True):
     facts: msgspec.Raw
     passages: msgspec.Raw
     history: msgspec.Raw
-    texts: msgspec.Raw
+    script: msgspec.Raw
     trail: msgspec.Raw
     html: msgspec.Raw
 
@@ -39,6 +40,8 @@ class RenderedPages:
     search_everything: bool
     with_trails: bool = False
     """Whether there is a history to set the edits against."""
+    has_scripts: bool = True
+    """Without them, a page has to hold its bulk itself."""
     keys: dict[Path, str] = field(default_factory=dict)
 
     def prepare(self, pages: Sequence[Path]) -> dict[Path, Facts]:
@@ -57,8 +60,8 @@ class RenderedPages:
     def history(self, page: Path) -> list[Edit | Sight]:
         return msgspec.msgpack.decode(self._rendered(page).history, type=list[Edit | Sight])
 
-    def texts(self, page: Path) -> bytes:
-        return msgspec.msgpack.decode(self._rendered(page).texts, type=bytes)
+    def script(self, page: Path) -> bytes:
+        return msgspec.msgpack.decode(self._rendered(page).script, type=bytes)
 
     def trail(self, page: Path) -> list[Turn]:
         return msgspec.msgpack.decode(self._rendered(page).trail, type=list[Turn])
@@ -67,7 +70,7 @@ class RenderedPages:
         return msgspec.msgpack.decode(self._rendered(page).facts, type=Facts)
 
     def _key(self, page: Path) -> str:
-        return fingerprint([self.search_everything, self.with_trails, page.read_bytes()])
+        return fingerprint([self.search_everything, self.with_trails, self.has_scripts, page.read_bytes()])
 
     def _rendered(self, page: Path) -> _Rendered:
         """A cached entry can vanish or be damaged at any moment, and is then made again."""
@@ -77,8 +80,9 @@ class RenderedPages:
             if self._key(page) != key:
                 raise SiteError(f"{page} changed during the build; run it again")
             facts, passages = collect_facts(parsed), passages_in(parsed, self.search_everything)
-            history, texts = history_in(parsed), packed_texts(text)
-            trail = turns_in(parsed) if self.with_trails else []
-            packed = msgspec.msgpack.encode((facts, passages, history, texts, trail, body_html(parsed)))
+            history, trail = history_in(parsed), turns_in(parsed) if self.with_trails else []
+            html, bulk = without_bulk(body_html(parsed)) if self.has_scripts else (body_html(parsed), {})
+            script = script_of(text, bulk) if self.has_scripts else b""
+            packed = msgspec.msgpack.encode((facts, passages, history, script, trail, html))
             self.cache.set(key, packed)
         return msgspec.msgpack.decode(packed, type=_Rendered)

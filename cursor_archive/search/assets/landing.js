@@ -78,8 +78,9 @@
     target.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   }
 
-  function land() {
+  async function land() {
     const anchor = document.getElementById(location.hash.slice(1));
+    await archivePage.bulk.fillAround([...scopes(anchor)].flat());
     for (const nodes of scopes(anchor)) {
       const best = mark(nodes);
       if (best) return reveal(best);

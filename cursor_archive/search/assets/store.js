@@ -4,33 +4,8 @@ sessionSearch.store = (() => {
   const loaded = new Map();
   let catalogRequest = "catalog.js";
 
-  /** Each file is a script that calls this with its data. */
-  sessionSearch.receive = (packed) => {
-    document.currentScript.packed = packed;
-  };
-
-  function request(file) {
-    return new Promise((resolve, reject) => {
-      const script = document.createElement("script");
-      script.src = new URL(file, folder);
-      script.onload = script.onerror = () => {
-        script.remove();
-        if (script.packed) resolve(script.packed);
-        else reject(new Error(`cannot load ${script.src}`));
-      };
-      document.head.append(script);
-    });
-  }
-
-  function unpack(packed) {
-    const text = atob(packed);
-    const bytes = new Uint8Array(text.length);
-    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-  }
-
   function load(file, prepare = (data) => data) {
-    if (!loaded.has(file)) loaded.set(file, request(file).then(unpack).then(prepare));
+    if (!loaded.has(file)) loaded.set(file, sessionSearch.unpack(new URL(file, folder)).then(prepare));
     return loaded.get(file);
   }
 

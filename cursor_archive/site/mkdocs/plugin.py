@@ -164,6 +164,8 @@ class CursorArchivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-
     def _files_first(self, files: Files, *, config: MkDocsConfig) -> Files:
         with _as_plugin_errors():
             remove_archive_files(files, Path(config.docs_dir), self._archive)
+        if not self._folder:
+            theme.remove_unused_files(files, config)
         return files if _I18N in config.plugins else self._with_our_files(files, config)
 
     @event_priority(_LAST)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import Files
 from mkdocs.utils import get_theme_dir, get_theme_names
 
 from cursor_archive import search
@@ -40,6 +41,7 @@ _DEFAULTS: dict[str, Any] = {
 _SITE = Path(__file__).parent.parent
 # Instant navigation would carry our scripts onto other pages. Our pages have an outline of their own.
 _FEATURES_LEFT_OUT = ("navigation.instant", "toc.integrate", "content.code.annotate")
+_SOURCE_MAPS, _SEARCH_SCRIPTS = r"assets/.*\.map$", "assets/javascripts/(?:lunr|workers)/"
 
 
 def installed_theme() -> str:
@@ -96,6 +98,15 @@ def config_for_our_pages(config: MkDocsConfig) -> dict[str, Any]:
         # An i18n plugin points the language links in here at each of the site's own pages in turn.
         "extra": deepcopy(dict(config.extra)),
     }
+
+
+def remove_unused_files(files: Files, config: MkDocsConfig) -> None:
+    """For a site that is only an archive. These are 2 MB of the theme's."""
+    has_search = any(_own_name(name) == "search" for name in config.plugins)
+    unused = _SOURCE_MAPS if has_search else f"{_SOURCE_MAPS}|{_SEARCH_SCRIPTS}"
+    for file in [] if has_own_code(config) else list(files):
+        if file.src_dir in config.theme.dirs and re.match(unused, file.src_uri):
+            files.remove(file)
 
 
 def has_feature(config: MkDocsConfig, name: str) -> bool:

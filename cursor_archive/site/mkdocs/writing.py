@@ -3,6 +3,7 @@
 A rebuild then runs no template for a session that has not changed.
 """
 
+import re
 from dataclasses import fields
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -20,6 +21,8 @@ from cursor_archive.support.hashing import fingerprint
 
 _LINKS_TO_OTHERS = ("parts", "parent", "children", "revisions", "current", "continuations")
 _OWN_FIELDS = [one.name for one in fields(SiteSession) if one.name not in _LINKS_TO_OTHERS]
+_INDENT = re.compile(r"\n\s+")
+"""A third of the stock theme's page. An override could hold text in which it matters."""
 
 
 class PageWriter:
@@ -66,6 +69,8 @@ class PageWriter:
 
     def _new_frame(self, page: StubPage, shell: str) -> str:
         self._sections[page.view.section].active = False
+        if self._can_keep_frames:
+            shell = _INDENT.sub("\n", shell)
         if self._values["script_hashes"]:
             shell = with_script_hashes(shell)
         if CONTENT not in shell:

@@ -1,7 +1,6 @@
 """Reads a source's plain files: as bytes, text, JSON or JSON Lines."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -13,12 +12,8 @@ import msgspec
 
 from cursor_archive.model.limits import MAX_VALUE_BYTES, OverLimitError
 from cursor_archive.sources.common.values import JsonDict, decode_json, required_dict
+from cursor_archive.support.compression import zstd
 from cursor_archive.support.errors import SourceError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 MAX_FILE_BYTES = 256 * 2**20
 _BUFFER = 2**16

@@ -31,5 +31,10 @@ const archivePage = (() => {
     return low;
   }
 
-  return { article, transcript, readingLine, topOf, countAbove };
+  function blockBeingRead() {
+    const blocks = [...transcript.querySelectorAll(":scope > :not(.ca-run), :scope > .ca-run > *")];
+    return blocks[countAbove(blocks, readingLine() + 1) - 1];
+  }
+
+  return { article, transcript, readingLine, topOf, countAbove, blockBeingRead };
 })();

@@ -43,5 +43,11 @@
       colour(target);
     }
   }, { rootMargin: "400px" });
-  for (const code of document.querySelectorAll(".ca code:is([data-language], [data-diff])")) observer.observe(code);
+
+  function watch(root) {
+    for (const code of root.querySelectorAll(".ca code:is([data-language], [data-diff])")) observer.observe(code);
+  }
+
+  watch(document);
+  addEventListener("ca-filled", ({ target }) => watch(target));
 })();

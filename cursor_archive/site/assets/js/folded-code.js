@@ -4,8 +4,10 @@
   const blocks = [...document.querySelectorAll(".ca-transcript details:not([open]) pre > code")];
   const places = blocks.map((code) => code.parentElement);
   for (const code of blocks) code.remove();
+  let count = 0;
 
-  function copyButton(pre) {
+  function putBack(pre, code) {
+    pre.id = `__folded_${count++}`;
     const button = Object.assign(document.createElement("button"), {
       className: "md-code__button",
       title: "Copy to clipboard",
@@ -13,14 +15,12 @@
     Object.assign(button.dataset, { mdType: "copy", clipboardTarget: `#${pre.id} > code` });
     const holder = Object.assign(document.createElement("nav"), { className: "md-code__nav" });
     holder.append(button);
-    return holder;
+    code.tabIndex = 0;
+    pre.append(holder, code);
   }
 
-  addEventListener("load", () => {
-    places.forEach((pre, index) => {
-      pre.id = `__folded_${index}`;
-      blocks[index].tabIndex = 0;
-      pre.append(copyButton(pre), blocks[index]);
-    });
+  addEventListener("load", () => places.forEach((pre, index) => putBack(pre, blocks[index])));
+  addEventListener("ca-filled", ({ target }) => {
+    for (const code of target.querySelectorAll("pre > code")) putBack(code.parentElement, code);
   });
 })();

@@ -1,6 +1,6 @@
 // Opens and closes blocks: by the toolbar, for a link that names one, and not for printing.
 archivePage.folds = (() => {
-  const { article, transcript, readingLine, topOf, countAbove } = archivePage;
+  const { article, transcript, readingLine, topOf, blockBeingRead, bulk } = archivePage;
   const SAID = "details[data-said]";
   const proseSwitch = document.querySelector("[data-ca-prose]");
   const view = { allOpen: false, proseOnly: false };
@@ -16,6 +16,7 @@ archivePage.folds = (() => {
     view.allOpen = wanted;
     if (wanted) showProseOnly(false);
     for (const fold of transcript?.querySelectorAll("details") ?? []) fold.open = wanted;
+    bulk.fillOpen();
   }
 
   /** Unfolds the element and all around it, and says whether that changed anything. */
@@ -30,16 +31,20 @@ archivePage.folds = (() => {
     return true;
   }
 
-  function reveal(hash) {
+  async function reveal(hash) {
     const target = document.getElementById(hash.slice(1));
-    if (target && article.contains(target) && unfold(target)) target.scrollIntoView();
+    if (!(target && article.contains(target))) return;
+    if (unfold(target)) target.scrollIntoView();
+    if (!target.matches("[data-bulk]")) return;
+    // Near the end of the page, only its body makes room to scroll it to the top.
+    await bulk.fillOpen();
+    if (topOf(target) > readingLine() && topOf(target) < innerHeight) target.scrollIntoView();
   }
 
   /** The block being read stays where it is while all above it grows or shrinks. */
   function inPlace(change) {
-    const blocks = [...transcript.querySelectorAll(":scope > :not(.ca-run), :scope > .ca-run > *")];
     const line = readingLine();
-    const block = blocks[countAbove(blocks, line + 1) - 1];
+    const block = blockBeingRead();
     const before = block && topOf(block);
     change();
     if (!block) return;

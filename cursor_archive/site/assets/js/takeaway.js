@@ -13,19 +13,8 @@
     timer = setTimeout(() => (notice.textContent = ""), SHOWN_MS);
   }
 
-  async function load(address) {
-    // The query keeps a browser from answering with what it had before the site was rebuilt.
-    const script = make("script", { src: `${address}?${Date.now()}` });
-    await new Promise((done) => document.head.append(Object.assign(script, { onload: done, onerror: done })));
-    script.remove();
-    if (!script.packed) throw new Error("the site lacks a file of this session");
-    const letters = atob(script.packed);
-    const bytes = new Uint8Array(letters.length).map((_, index) => letters.charCodeAt(index));
-    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-  }
-
   async function whole(format) {
-    const parts = await Promise.all(toolbar.dataset.texts.split(" ").map(async (one) => (await load(one))[format]));
+    const parts = await Promise.all(toolbar.dataset.texts.split(" ").map(async (one) => (await archivePage.bulk.load(one))[format]));
     return parts.filter((text) => text.trim()).join("\n");
   }
 

@@ -1,6 +1,6 @@
 // Brings a page back as it was left, after a reload or Back: its folds, typed text and reading place.
 (() => {
-  const { article, readingLine, topOf, countAbove, folds } = archivePage;
+  const { article, readingLine, topOf, countAbove, folds, bulk } = archivePage;
   const LAST_VIEW = "cursor-archive.view";
   // The theme and folded-code.js give out ids that begin with `__`, and those can differ from load to load.
   const LANDMARKS = ".ca :is([id]:not([id^=__], [popover]), details)";
@@ -96,7 +96,8 @@
     restoreText(saved);
     restorePlace(saved);
     // Once more, after the browser, the theme and the search have each gone to the address's anchor.
-    addEventListener("pageshow", () => requestAnimationFrame(() => restorePlace(saved)), { once: true });
+    const again = () => bulk.fillOpen().then(() => requestAnimationFrame(() => restorePlace(saved)));
+    addEventListener("pageshow", again, { once: true });
     // By then the search box is in the header. After Back, its focus would reopen the list that one left by.
     const focused = arrival === "reload" ? fields[saved.focus] : null;
     addEventListener("DOMContentLoaded", () => focused?.focus({ preventScroll: true }));
