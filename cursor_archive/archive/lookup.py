@@ -1,7 +1,7 @@
 """Finds a session and its relatives among thousands, and parses no other session's front-matter."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,12 +10,13 @@ from cursor_archive.archive.authorship import author_of, continuation_key
 from cursor_archive.archive.catalog import ids_of, paths_by_key
 from cursor_archive.archive.ids import possible_keys
 from cursor_archive.archive.names import is_revision, part_in_name
-from cursor_archive.archive.page_file import PageFile
+from cursor_archive.archive.page_file import PageFile, page_at
 from cursor_archive.archive.session_files import SessionFiles
 from cursor_archive.support.errors import ArchiveError
 
 _PIECE = 4096
 _END_OF_FRONT_MATTER = re.compile(rb"\n---[ \t]*\r?\n")
+_STANDS_UNDER = re.compile(rb"parent|continues")
 _WORD = re.compile(r"[A-Za-z0-9-]*")
 
 
@@ -34,10 +35,22 @@ class Lookup:
     def ids_like(self, name: str) -> dict[str, str]:
         """Every key, with its session's id where `name` could be the start of that."""
         ids = dict.fromkeys(self.paths, "")
-        return ids if possible_keys(name) & ids.keys() else ids | ids_of(list(self._saying("id", name)))
+        return ids if possible_keys(name) & ids.keys() else ids | ids_of(self._saying("id", name))
 
     def children(self, page: PageFile) -> list[PageFile]:
-        return list(self._saying("parent", str(page.meta["id"])))
+        return [one for one in self._saying("parent", str(page.meta["id"])) if not one.revision]
+
+    def around(self, keys: Collection[str], *, strict: bool = False) -> list[PageFile]:
+        """All files of those sessions, of their parents, and of every session that stands under another.
+
+        With `strict`, a damaged one among them raises ArchiveError.
+        """
+        # A file can also hold another key than its name, when git has taken one page for another.
+        found = self._whose(lambda key, text: _STANDS_UNDER.search(text) or key.encode() not in text)
+        found.update(keys)
+        pages = self._pages(found, strict=strict)
+        above = {page.above for page in pages if page.key in keys}
+        return pages + self._pages(above - found, strict=strict)
 
     def without_first_part(self) -> set[str]:
         """Whoever deleted a session's first page did not mean to show the rest of it."""
@@ -59,20 +72,30 @@ class Lookup:
                 waiting += found[key]
         return [page for its in found.values() for page in its]
 
-    def _saying(self, name: str, start: str) -> Iterator[PageFile]:
-        """The current parts of each session in which the value of that key may begin so."""
+    def _saying(self, name: str, start: str) -> list[PageFile]:
+        """The files of each session in which the value of that key may begin so."""
         # YAML can spell any other character in more than one way.
         plain = _WORD.findall(start)[0]
         line = re.compile(rf"""\n{name}:\s+["']?(?i:{plain})""".encode())
-        for key, paths in self.paths.items():
-            with suppress(ArchiveError, OSError):
-                if any(line.search(_front_matter(path)) for path in paths):
-                    yield from self.files(key).pages
+        return self._pages(self._whose(lambda _, text: line.search(text)))
+
+    def _whose(self, fits: Callable[[str, bytes], object]) -> set[str]:
+        """The keys for which the front-matter of a file fits."""
+        return {key for key, its in self.paths.items() if any(fits(key, _front_matter(path)) for path in its)}
+
+    def _pages(self, keys: Collection[str | None], *, strict: bool = False) -> list[PageFile]:
+        pages: list[PageFile] = []
+        for path in (path for key, paths in self.paths.items() if key in keys for path in paths):
+            with suppress(*(() if strict else (ArchiveError,))):
+                pages += filter(None, [page_at(self.root, path)])
+        return pages
 
 
 def _front_matter(path: Path) -> bytes:
-    with path.open("rb", buffering=0) as file:
+    """Empty if the file cannot be read."""
+    with suppress(OSError), path.open("rb", buffering=0) as file:
         text = file.read(_PIECE)
         while not (end := _END_OF_FRONT_MATTER.search(text)) and (more := file.read(len(text))):
             text += more
-    return text[: end.start()] if end else text
+        return text[: end.start()] if end else text
+    return b""

@@ -1,15 +1,16 @@
 """Redacted sessions straight from the stores, for listing, picking and the library. Nothing is written."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from msgspec.structs import replace
 
+from cursor_archive.archive.lookup import Lookup
 from cursor_archive.archive.names import current
 from cursor_archive.config.options import Options
 from cursor_archive.export.choice import UNPICKED, Choice
 from cursor_archive.export.filters import Filters
-from cursor_archive.export.listing import newest_first
+from cursor_archive.export.listing import facts_of, newest_first
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
 from cursor_archive.export.report import Outcome, State
 from cursor_archive.export.run import Export
@@ -43,21 +44,47 @@ def list_sessions(
 ) -> tuple[list[Meta], list[str]]:
     """The key, state and front-matter of each chosen session, newest first; and the filters' warnings."""
     export = Export.begin(_for_every_project(options), typed, dry_run=True)
-    choice, listed = export.choice, dict[str, Meta]()
+    choice = export.choice
     problems.merge(export.problems)
     if not choice.found.stores:
         raise SourceError(choice.found.why_empty())
-    refs = [(key, ref) for key, ref in choice.refs.items() if key not in choice.ruled_out]
-    for key, facts, is_private, its_problems in map_in_processes(partial(_facts, export.preparation), refs):
+    warnings, keys, left_out = list(choice.filters.warnings), _chosen(export), choice.reasons()
+    paged = {key: None for key in keys if key not in left_out and current(choice.archived.get(key, []))}
+    # These come first, since a private one changes its parent's page.
+    listed = _from_stores(export, [key for key in keys if key not in paged], problems)
+    outcomes = {outcome.key: outcome for outcome in export.run(paged).outcomes}
+    listed |= _from_pages(export, outcomes.values(), problems)
+    filtered = {key for key in paged if outcomes[key].state is State.SKIPPED} - choice.private
+    listed |= _from_stores(export, [key for key in paged if not (key in listed or key in filtered)], problems)
+    states = {key: _state(key, choice, outcomes.get(key)) for key in keys if key in listed}
+    problems.note(ONLY_IN_ARCHIVE, len(choice.archived.keys() - choice.refs.keys() - choice.removed))
+    return newest_first([{"key": key, "state": states[key], **listed[key]} for key in states]), warnings
+
+
+def _chosen(export: Export) -> list[str]:
+    choice, selection = export.choice, export.preparation.selection
+    places = {key: selection.projects.place(ref.workspace) for key, ref in choice.refs.items()}
+    return [key for key in places if not (key in choice.ruled_out or selection.why_not_project(places[key]))]
+
+
+def _from_stores(export: Export, keys: list[str], problems: Problems) -> dict[str, Meta]:
+    listed, jobs = dict[str, Meta](), [(key, export.choice.refs[key]) for key in keys]
+    for key, facts, is_private, its_problems in map_in_processes(partial(_facts, export.preparation), jobs):
         problems.merge(its_problems)
         listed |= {key: facts} if facts else {}
-        choice.add_private([key] if is_private else ())
-    warnings = list(choice.filters.warnings)
-    report = export.run([key for key in listed if current(choice.archived.get(key, []))])
-    outcomes = {outcome.key: outcome for outcome in report.outcomes}
-    rows = ({"key": key, "state": _state(key, choice, outcomes.get(key)), **listed[key]} for key in listed)
-    problems.note(ONLY_IN_ARCHIVE, len(choice.archived.keys() - choice.refs.keys() - choice.removed))
-    return newest_first(list(rows)), warnings
+        export.choice.add_private([key] if is_private else ())
+    return listed
+
+
+def _from_pages(export: Export, outcomes: Iterable[Outcome], problems: Problems) -> dict[str, Meta]:
+    """A page that an export would leave alone has its session's facts, which spares loading that."""
+    lookup, listed = Lookup(export.root, export.choice.archived), {}
+    for outcome in outcomes:
+        if outcome.state is State.UNCHANGED:
+            problems.merge(outcome.problems)
+            listed[outcome.key] = facts_of(lookup.files(outcome.key).meta)
+    # Anybody may have edited them.
+    return dict(zip(listed, export.preparation.redactor.scrub(list(listed.values()))[0], strict=True))
 
 
 def _state(key: str, choice: Choice, outcome: Outcome | None) -> str:

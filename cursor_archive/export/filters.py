@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cursor_archive.archive.catalog import PageFile, ids_of, readable_pages, removed_keys, with_descendants
 from cursor_archive.archive.ids import is_whole, keys_named, possible_keys, required_keys
+from cursor_archive.archive.lookup import Lookup
 from cursor_archive.archive.names import project_folder
 from cursor_archive.config.options import Options
 from cursor_archive.export.projects import Placement, Target, placement_of_page, placement_with_page
@@ -102,10 +103,15 @@ class Filters:
         if exact := possible_keys(name) & self.refs.keys():
             return exact
         if not is_whole(name):
-            return required_keys(name, self._everywhere)
-        if name in self.typed and not keys_named(name, self._everywhere):
+            return required_keys(name, self._everywhere(name))
+        if name in self.typed and not keys_named(name, self._everywhere(name)):
             self.warnings.append(f"no session has the id or key '{name}'; its chat may have been deleted")
         return possible_keys(name) | keys_named(name, self._in_stores)
+
+    def _everywhere(self, name: str) -> dict[str, str]:
+        root = Path(self.selection.options.archive)
+        archived = ids_of(self.pages) if self.pages else Lookup.of(root).ids_like(name)
+        return dict.fromkeys(removed_keys(root), "") | archived | self._in_stores
 
     def _of_pages(self, target: Target) -> list[Placement]:
         return each_project(target, (placement_of_page(page.meta) for page in self._pages))
@@ -123,11 +129,6 @@ class Filters:
     @cached_property
     def _in_stores(self) -> dict[str, str]:
         return {key: ref.id for key, ref in self.refs.items()}
-
-    @cached_property
-    def _everywhere(self) -> dict[str, str]:
-        removed = dict.fromkeys(removed_keys(Path(self.selection.options.archive)), "")
-        return removed | ids_of(self._pages) | self._in_stores
 
     @cached_property
     def _pages(self) -> list[PageFile]:

@@ -45,7 +45,7 @@ class Preparation:
         """A fingerprint of everything that shapes a page, apart from the session."""
         selection = self.selection
         # The options can hold a client's name, which only the redactor's slow hash may stand for.
-        options = replace(selection.options, redact_words=(), redact_patterns=(), redact_allow=())
+        options = replace(selection.options, redact_words=(), redact_patterns=(), redact_allow=(), ids=())
         options = replace(
             options, projects=None if selection.wanted is None else options.projects, share="all"
         )

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 from cursor_archive.archive import catalog
 from cursor_archive.archive.disk import exclusive
 from cursor_archive.archive.ids import required_keys
+from cursor_archive.archive.lookup import Lookup
 from cursor_archive.archive.names import current
 from cursor_archive.config import choices
 from cursor_archive.config.options import Options
 from cursor_archive.config.personal import personal_archive
 from cursor_archive.export.choice import choose
 from cursor_archive.export.preparation import Preparation
+from cursor_archive.export.selection import without_filters
 from cursor_archive.guard.privacy import Withdrawal, is_for_others, withdraw
 from cursor_archive.model.problems import Problems
 from cursor_archive.support import git
@@ -53,15 +55,17 @@ def undo_private(options: Options, names: Collection[str]) -> set[str]:
 
 def _named(options: Options, names: Collection[str]) -> tuple[set[str], dict[str, str | None]]:
     """The keys that the IDs name, and what every known session is private with."""
-    everything = replace(options, agents=(), projects="all", exclude_projects=(), ids=(), exclude_ids=())
-    root = Path(options.archive)
-    choice = choose(Preparation.of(everything), root, catalog.paths_by_key(root), Problems(), ())
-    pages = [page for archive in _archives(options) for page in catalog.readable_pages(archive)]
+    root, everything = Path(options.archive), replace(without_filters(options), exclude_ids=())
+    lookups = {archive: Lookup.of(archive) for archive in _archives(options)}
+    choice = choose(Preparation.of(everything), root, lookups[root].paths, Problems(), ())
+    pages = [page for lookup in lookups.values() for page in lookup.around(())]
     parents = catalog.parents_of(pages) | {key: its for key, its in choice.above.items() if its}
-    ids = dict.fromkeys([*choice.private, *choice.removed], "")
-    ids |= catalog.ids_of(pages)
-    ids |= {key: ref.id for key, ref in choice.found.refs.items()}
-    keys = {key for name in names for key in required_keys(name, ids)}
+    keys = set[str]()
+    for name in names:
+        ids = dict.fromkeys([*choice.private, *choice.removed], "")
+        for lookup in lookups.values():
+            ids |= lookup.ids_like(name)
+        keys |= required_keys(name, ids | {key: ref.id for key, ref in choice.found.refs.items()})
     # One's own continuation is the session in one's store, which any other archive knows by its first key.
     own = (parents.get(key) for key in keys if key in choice.refs and key not in choice.found.refs)
     return keys | set(filter(None, own)), parents

@@ -86,7 +86,8 @@ class Export:
         report.nothing_found = None if choice.refs else choice.found.why_empty()
         report.filter_warnings, report.swept, report.mended = choice.filters.warnings, swept, self._mended
         report.agents = {key: ref.family for key, ref in choice.refs.items()}
-        if not self.dry_run:
+        # A session that is exported without its parent has not lost the passwords that the parent gives away.
+        if not self.dry_run and not any(choice.parents.get(key) in choice.ruled_out for key in jobs):
             memos = {key: memo for key, memo in self._memos.items() if key in choice.refs}
             remember(self.root, self.preparation.digest(), memos)
         self._see_to_privacy(report)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Final
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from cursor_archive.archive.names import project_folder
 from cursor_archive.config.options import Options
 from cursor_archive.config.personal import personal_archive
@@ -102,6 +104,13 @@ class Selection:
             return "undated, so not within the chosen dates"
         outside = (since and max(days) < since) or (until and min(days) > until)
         return "outside the chosen dates" if outside else None
+
+
+def without_filters(options: Options) -> Options:
+    """For finding one session wherever it is. `exclude_ids` stays, since it also shapes a parent's page."""
+    return replace(
+        options, agents=(), projects="all", exclude_projects=(), ids=(), since=None, until=None, share="all"
+    )
 
 
 def each_project(target: Target, placements: Iterable[Placement]) -> list[Placement]:

@@ -2,10 +2,9 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from msgspec.structs import replace
 
 from cursor_archive.archive import catalog
 from cursor_archive.archive.authorship import continuation_key
@@ -23,9 +22,11 @@ from cursor_archive.config.choices import private_sessions
 from cursor_archive.config.options import Options
 from cursor_archive.export.choice import Choice, choose
 from cursor_archive.export.listing import facts_of
+from cursor_archive.export.memory import recall
 from cursor_archive.export.preparation import Preparation, SkipError
 from cursor_archive.export.relatives import Relatives
-from cursor_archive.export.report import State
+from cursor_archive.export.report import Outcome, State
+from cursor_archive.export.selection import without_filters
 from cursor_archive.export.worker import Job, SessionExporter
 from cursor_archive.guard.gate import check_files
 from cursor_archive.guard.privacy import has_private_mark
@@ -67,8 +68,7 @@ class Showing:
         return self._shown(lookup, key, lookup)
 
     def from_anywhere(self, wanted: str, *, only_stores: bool) -> Shown:
-        everything = replace(self.options, agents=(), projects="all", exclude_projects=(), ids=())
-        preparation = Preparation.of(replace(everything, since=None, until=None, share="all"))
+        preparation = Preparation.of(without_filters(self.options))
         preparation.redactor.expect_work()
         lookup = Lookup.of(root := Path(self.options.archive))
         choice = choose(preparation, root, lookup.paths, self.problems, ())
@@ -115,24 +115,36 @@ class Showing:
         children = catalog.children_of(choice.parents)
         relatives = Relatives(choice.archived, children, choice.removed, choice.hidden() - {key})
         exporter = SessionExporter(lookup.root, self.options, preparation, relatives, True, False)
-        try:
-            plan, files = exporter.planned(Job(choice.refs[key], key, False), self.problems, {})
-        except (SkipError, SourceError) as error:
-            if not pages:
-                raise SourceError(f"session {key} cannot be shown: {error}") from None
-            self.notes.append(f"this is the archive's page; the store's session was not used: {error}")
-            return self._shown(lookup, key, lookup)
-        if plan.outcome.has_written:
+        job = Job(choice.refs[key], key, False)
+        if outcome := self._remembered(exporter, job):
+            self.problems.merge(outcome.problems)
+        else:
+            try:
+                plan, files = exporter.planned(job, self.problems, {})
+            except (SkipError, SourceError) as error:
+                if not pages:
+                    raise SourceError(f"session {key} cannot be shown: {error}") from None
+                self.notes.append(f"this is the archive's page; the store's session was not used: {error}")
+                return self._shown(lookup, key, lookup)
+            outcome = plan.outcome
+        if outcome.has_written:
             shown = self._shown(self._copied(files, plan.change, pages), files.key, lookup)
             shown.archived = [page.path for page in pages]
             self.notes += [_HAS_MORE] if pages else []
         else:
             shown = self._shown(lookup, key, lookup)
-        if plan.outcome.state is State.HELD:
-            self.notes.append(f"any newer turns in the store are not shown: {plan.outcome.reason}")
-        if plan.outcome.is_private or key in choice.private:
+        if outcome.state is State.HELD:
+            self.notes.append(f"any newer turns in the store are not shown: {outcome.reason}")
+        if outcome.is_private or key in choice.private:
             shown.kept_back = PRIVATE
         return shown
+
+    def _remembered(self, exporter: SessionExporter, job: Job) -> Outcome | None:
+        """What the last export found, if neither the session nor its page has changed since."""
+        with suppress(ConfigError):  # A filter that an export refuses does not concern `show`.
+            memo = recall(exporter.root, Preparation.of(self.options).digest()).get(job.key)
+            return exporter.recalled((job, memo)) if memo else None
+        return None
 
     def _copied(self, files: SessionFiles, change: Change, begun_on: list[PageFile]) -> Lookup:
         """A copy of the session's files, with the change made."""

@@ -9,6 +9,7 @@ from cursor_archive.archive import catalog
 from cursor_archive.archive.authorship import has_turns_by
 from cursor_archive.archive.copying import copy_session
 from cursor_archive.archive.disk import exclusive
+from cursor_archive.archive.lookup import Lookup
 from cursor_archive.archive.session_files import SessionFiles
 from cursor_archive.config.choices import private_sessions
 from cursor_archive.config.personal import make_private, personal_archive
@@ -59,7 +60,8 @@ class Withdrawal:
 
 def about_to_be_shared(root: Path, me: str | None) -> list[Path]:
     """The pages of private sessions that a commit would add or change. A teammate's are theirs to share."""
-    private, archived = private_sessions(), catalog.paths_by_key(root)
+    private = private_sessions()
+    archived = catalog.paths_by_key(root) if private else {}
     if not (keys := sorted(private.keys() & archived.keys())) or not is_for_others(root):
         return []
     committed = git.committed_as_they_are(root)
@@ -84,8 +86,8 @@ def withdraw(root: Path, keys: Collection[str], me: str | None, *, dry_run: bool
             own = catalog.paths_by_key(personal)
             for files in loose:
                 copy_session(files, SessionFiles.read(personal, files.key, own.get(files.key, [])))
-        pages = catalog.readable_pages(root)
-        clear_away(root, pages, {files.key for files in loose}, catalog.parents_of(pages))
+        pages = Lookup(root, archived).around(going := {files.key for files in loose})
+        clear_away(root, pages, going, catalog.parents_of(pages))
     # A teammate's page of the same chat is theirs to share, and a child is taken back with its parent.
     mine = {key: page for key, page in shared.items() if has_turns_by(page.meta, me)}
     heads = [page for page in mine.values() if page.above not in mine]

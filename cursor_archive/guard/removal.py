@@ -9,6 +9,7 @@ from cursor_archive.archive import catalog
 from cursor_archive.archive.authorship import author_of, is_same_person
 from cursor_archive.archive.disk import exclusive, write_files
 from cursor_archive.archive.ids import required_keys
+from cursor_archive.archive.lookup import Lookup
 from cursor_archive.archive.names import images_folder
 from cursor_archive.archive.rewriting import rewritten
 from cursor_archive.archive.subtasks import HiddenSubtasks
@@ -21,9 +22,10 @@ _OUR_IMAGE = re.compile(r"[0-9a-f]{12}\.\w+")
 def remove_session(root: Path, wanted: str, me: str | None) -> list[Path]:
     """Delete the pages of the session with that ID and of its descendants, and return them."""
     with exclusive(root):
-        pages, parents = catalog.page_files(root), catalog.removed_parents(root)
-        ids = dict.fromkeys(parents, "") | catalog.ids_of(pages)
+        lookup, parents = Lookup.of(root), catalog.removed_parents(root)
+        ids = dict.fromkeys(parents, "") | lookup.ids_like(wanted)
         keys = required_keys(wanted, ids, "`cursor-archive private` keeps one out before it is exported")
+        pages = lookup.around({*keys, *filter(None, map(parents.get, keys))}, strict=True)
         parents |= catalog.parents_of(pages)
         keys = catalog.with_descendants(keys, parents)
         # The marks come first: from then on no export or build shows the session, even if we are cut short.

@@ -185,6 +185,17 @@ def test_a_chosen_password_goes_from_the_family_only(store, archive, data_folder
     assert_at_rest(store, archive)
 
 
+def test_a_child_that_was_exported_alone_loses_its_parents_password_in_the_next_export(store, archive):
+    store.chat("top", *telling(CHOSEN))
+    store.chat("child", user("Hello"), **CHILD)
+    archive.export(store.folder)
+    store.chat("child", user("Hello"), *showing(CHOSEN), **CHILD)
+    archive.export(store.folder, "--id", "child")
+    archive.export(store.folder)
+    page = archive.pages()["child"].body
+    assert "Done" in page and CHOSEN not in page
+
+
 @pytest.mark.parametrize(
     "value",
     [drawn(RNG, 40, HEX), str(uuid.UUID(drawn(RNG, 32, HEX))), "Pr0duct10nD4tabase26", "web-3f2a9c1d4e5b"],
