@@ -41,14 +41,14 @@ def page_files(root: Path) -> list[PageFile]:
 
 def readable_pages(root: Path) -> list[PageFile]:
     """For work that a damaged page or a conflict must not stop."""
-    return pages_and_faults(root)[0]
+    return pages_and_faults(root, markdown_files(root))[0]
 
 
-def pages_and_faults(root: Path) -> tuple[list[PageFile], dict[str, str]]:
+def pages_and_faults(root: Path, paths: Iterable[Path]) -> tuple[list[PageFile], dict[str, str]]:
     """The pages that can be read, and by key what is wrong with the others."""
     pages: list[PageFile] = []
     faults = {}
-    for path in markdown_files(root):
+    for path in paths:
         try:
             pages += filter(None, [page_at(root, path)])
         except ArchiveError as error:

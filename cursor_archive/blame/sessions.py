@@ -122,7 +122,7 @@ class Session:
 
 def shown_sessions(archive: Path) -> tuple[list[ArchivedSession], list[str]]:
     """No draft, removed session or revision; and what is wrong with each page that cannot be read."""
-    pages, faults = catalog.pages_and_faults(archive)
+    pages, faults = catalog.pages_and_faults(archive, catalog.markdown_files(archive))
     # Such a page may be a draft, which would hide its subtasks too.
     hidden = {*catalog.removed_keys(archive), *faults}
     return catalog.published_sessions(pages, hidden, revisions=False), list(faults.values())

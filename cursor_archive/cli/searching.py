@@ -83,10 +83,10 @@ def search(
     first, last = (day.date().isoformat() if day else "" for day in (since, until))
     filters = ranking.Filters(since=first, until=last, **facets)
 
-    def refresh(connection: "Connection") -> list[str]:
+    def refresh(connection: "Connection", due: keeping.Files, is_whole: bool) -> keeping.Indexed:
         from cursor_archive.site.searchable import refresh_terminal_index
 
-        return refresh_terminal_index(setup.options, connection)
+        return refresh_terminal_index(setup.options, connection, due, is_whole)
 
     def ask(index: "Database") -> tuple[list["Hit"], int]:
         for unknown in filters.unknown_among(index.sessions.values()):

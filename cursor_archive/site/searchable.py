@@ -5,10 +5,12 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from cursor_archive.archive import catalog
 from cursor_archive.archive.conflicts import is_in_conflict
+from cursor_archive.archive.names import key_in_name
 from cursor_archive.archive.page_file import CONFLICT, PageFile, read_body
 from cursor_archive.archive.withholding import fit_to_publish
 from cursor_archive.config.options import Options
@@ -20,8 +22,9 @@ from cursor_archive.redact import Redactor
 from cursor_archive.search import Document, IndexedPart
 from cursor_archive.search.terminal import indexing
 from cursor_archive.search.terminal.database import Listing
+from cursor_archive.search.terminal.keeping import Files, Indexed
 from cursor_archive.site.addresses import Addresses
-from cursor_archive.site.sessions import SiteSession, link_sessions
+from cursor_archive.site.sessions import SiteSession, site_session
 from cursor_archive.support.hashing import fingerprint
 
 _MOMENT = "%Y-%m-%dT%H:%M:%S"
@@ -48,27 +51,30 @@ def document_of(session: SiteSession, addresses: Addresses, fingerprints: Mappin
     )
 
 
-def refresh_terminal_index(options: Options, connection: sqlite3.Connection) -> list[str]:
+def refresh_terminal_index(
+    options: Options, connection: sqlite3.Connection, due: Files, is_whole: bool
+) -> Indexed:
     """Index what a site would show. What would stop a build is left out here, with a warning."""
     with tempfile.TemporaryDirectory() as scratch:
-        sessions, warnings = _searchable(options, Path(scratch))
+        sessions, indexed = _searchable(options, due, Path(scratch))
         paths = [part.path for session in sessions for part in session.parts]
         fingerprints = {path: fingerprint([options.search_everything, path.read_bytes()]) for path in paths}
         documents = [document_of(session, Addresses(False), fingerprints) for session in sessions]
         listed = [(one, _listing(one, session)) for one, session in zip(documents, sessions, strict=True)]
-        indexing.update(connection, listed, partial(_passages, options.search_everything))
-    return warnings
+        indexing.update(
+            connection, listed, None if is_whole else due, partial(_passages, options.search_everything)
+        )
+    return indexed
 
 
-def _searchable(options: Options, scratch: Path) -> tuple[list[SiteSession], list[str]]:
+def _searchable(options: Options, due: Files, scratch: Path) -> tuple[list[SiteSession], Indexed]:
     root = Path(options.archive)
-    files, unfit = catalog.pages_and_faults(root)
+    files, unfit = catalog.pages_and_faults(root, sorted(chain.from_iterable(due.values())))
     removed = catalog.removed_parents(root)
     # A page that cannot be read may be a draft, which would hide its subtasks too.
     shown = catalog.published_sessions(files, {*removed, *unfit}, revisions=False)
     for session in shown:
-        paths = [page.path for page in session.parts]
-        if conflicted := next(filter(is_in_conflict, paths), None):
+        if conflicted := next(filter(is_in_conflict, (page.path for page in session.parts)), None):
             unfit[session.key] = f"{conflicted}: {CONFLICT}"
     unfit |= _failing_the_gate([page for one in shown if one.key not in unfit for page in one.parts], options)
     shown = [session for session in shown if session.key not in unfit]
@@ -79,7 +85,15 @@ def _searchable(options: Options, scratch: Path) -> tuple[list[SiteSession], lis
     facts = defaultdict(Facts, {path: collect_facts(ParsedPage(read_body(path))) for path in untitled})
     redactor = Redactor(options)
     warnings = [f"not searched: {redactor.without_words(reason)}" for reason in unfit.values()]
-    return link_sessions(shown, facts, options.timezone), warnings
+    sessions = [site_session(one, facts, options.timezone) for one in shown]
+    return sessions, Indexed(warnings, _telling_on_others(due, files, hidden))
+
+
+def _telling_on_others(due: Files, pages: list[PageFile], hidden: set[str]) -> set[str | None]:
+    """Hidden sessions, continuations, and those that have a file of another name."""
+    odd = [page for page in pages if page.continues or page.key != key_in_name(page.path.name)]
+    keys = {key for key in due if due[key] and (key in hidden or key is None)}
+    return keys | {page.key for page in odd} | {key_in_name(page.path.name) for page in odd}
 
 
 def _failing_the_gate(pages: list[PageFile], options: Options) -> dict[str, str]:
@@ -102,6 +116,7 @@ def _listing(document: Document, session: SiteSession) -> Listing:
         id=session.id,
         title=session.title,
         project=session.project,
+        project_identity=session.project_identity,
         author=session.author,
         source=session.source,
         models=session.models,

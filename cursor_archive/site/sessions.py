@@ -1,7 +1,7 @@
 """The published sessions, typed and linked to each other. Every string in here is plain, unescaped text."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from cursor_archive.archive.catalog import ArchivedSession, subtask_parents
 from cursor_archive.reading.facts import Facts, shorten
+from cursor_archive.reading.projects import name_projects
 from cursor_archive.site.addresses import session_route
 from cursor_archive.site.meta import EditedMeta
 from cursor_archive.site.wording import model_name
@@ -149,12 +150,12 @@ def link_sessions(
     archived: Sequence[ArchivedSession], facts: Mapping[Path, Facts], zone: str
 ) -> list[SiteSession]:
     """The sessions, newest first, each linked to its parent, children and revisions."""
-    sessions = [_site_session(one, facts, EditedMeta(one.meta, ZoneInfo(zone))) for one in archived]
+    sessions = [site_session(one, facts, zone) for one in archived]
     current = {session.key: session for session in sessions if not session.revision}
     firsts = [one.parts[0] for one in archived if not one.revision]
     _link_parents(current, dict.fromkeys(current) | subtask_parents(firsts))
     _link_continuations(current, {page.key: page.continues for page in firsts if page.continues})
-    _name_projects(sessions)
+    name_projects(sessions)
     sessions.sort(key=lambda session: (-_seconds(session.updated), session.route))
     for session in sessions:
         session.children.sort(key=lambda child: (_seconds(child.created), child.route))
@@ -168,7 +169,8 @@ def _seconds(moment: datetime | None) -> float:
     return moment.timestamp() if moment else 0
 
 
-def _site_session(session: ArchivedSession, facts: Mapping[Path, Facts], meta: EditedMeta) -> SiteSession:
+def site_session(session: ArchivedSession, facts: Mapping[Path, Facts], zone: str) -> SiteSession:
+    meta = EditedMeta(session.meta, ZoneInfo(zone))
     parts = [
         SitePart(page.path, page.relative, session_route(page.relative, session.key), facts[page.path])
         for page in session.parts
@@ -232,19 +234,6 @@ def _link_continuations(sessions: dict[str, SiteSession], first_keys: dict[str, 
     for group in groups.values():
         for session in group:
             session.continuations = [other for other in group if other is not session]
-
-
-def _name_projects(sessions: list[SiteSession]) -> None:
-    """Clones of one repository get their commonest name, and namesakes get their id after it."""
-    seen: dict[str, Counter[str]] = defaultdict(Counter)
-    for session in sessions:
-        seen[session.project_identity][session.project] += 1
-    names = {identity: max(sorted(counts), key=counts.__getitem__) for identity, counts in seen.items()}
-    namesakes = Counter(names.values())
-    for session in sessions:
-        name = names[session.project_identity]
-        kind, _, suffix = session.project_identity.partition(":")
-        session.project = f"{name} ({suffix})" if namesakes[name] > 1 and kind == "id" else name
 
 
 def _without_bold(title: str | None) -> str | None:

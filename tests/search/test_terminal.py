@@ -1,16 +1,21 @@
 """The command `search`: what it prints, what stays out, and how its index follows the archive."""
 
 import json
+import random
 import secrets
+import shutil
 import sys
 
 import pytest
 
+from cursor_archive.model.actions import Subtask
+from cursor_archive.model.session import session_key
 from cursor_archive.reading.passages import Field
 from cursor_archive.search.terminal import ranking
-from cursor_archive.support.cache import Cache
+from cursor_archive.site import searchable
+from cursor_archive.support.cache import Cache, forget_archive
 from tests.running import cli, process
-from tests.search.support import prompt, read, reply, run, session, write_pages
+from tests.search.support import call, prompt, read, reply, run, session, write_pages
 
 
 @pytest.fixture
@@ -124,6 +129,49 @@ def test_it_follows_the_archive_and_forgets_what_left_it(root):
     added.unlink()
     assert titles(root, "gazette") == ["Tides"]
     assert not any(word in cached(root) for word in (b"lmanac", b"uixotic"))
+
+
+def test_after_a_change_it_reads_only_that_session(root, monkeypatch):
+    search(root, "water")
+    opened = set()
+    monkeypatch.setattr(searchable, "is_in_conflict", opened.add)
+    (added,) = write_pages(session("Moon", prompt("water")), root)
+    assert sorted(titles(root, "water")) == ["Moon", "Tides"]
+    assert opened == {added}
+
+
+def change_a_page(root, rng):
+    """Each session is the subtask of the one before it, whose page has its brief."""
+    number, how = (
+        rng.randrange(5),
+        rng.choice([*["grow"] * 5, "draft", "damage", "delete", "rename", "go on"]),
+    )
+    for old in root.glob(f"*/*{session_key('cursor', f's{number}')}*"):
+        old.unlink()
+    brief = call(Subtask(brief=f"brief{number + 1}", child=rng.choice([f"s{number + 1}", None])))
+    one = session(f"s{number}", prompt(f"water {'deep ' * rng.randrange(3)}"), brief, parent=f"s{number - 1}")
+    meta = {"project": rng.choice(["app", "clone"]), "project_id": rng.choice(["a1", "b2"])}
+    meta |= {"draft": how == "draft", "continues": how == "go on" and session_key("cursor", "s0")}
+    (page,) = write_pages(one, root, **meta, body_hash="0")
+    if how == "damage":
+        page.write_bytes(page.read_bytes().replace(b"\ntitle:", b"\ntitle: ["))
+    elif how == "delete":
+        page.unlink()
+    elif how == "rename":
+        page.rename(page.with_name(f"my-{page.name}"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_index_that_followed_the_archive_answers_as_a_new_one(root, seed):
+    rng, twin = random.Random(seed), root.with_name("twin")
+    for _ in range(25):
+        change_a_page(root, rng)
+        shutil.rmtree(twin, ignore_errors=True)
+        forget_archive(shutil.copytree(root, twin))
+        for query in ("deep water", "brief1 brief2 brief3 brief4"):
+            followed, new = (search(one, query, "--json") for one in (root, twin))
+            assert followed.stdout == new.stdout
+            assert followed.stderr == new.stderr.replace(str(twin), str(root))
 
 
 def test_a_page_that_fails_the_gate_stays_out_and_is_named(root):

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import msgspec
 
+from cursor_archive.reading.projects import name_projects
 from cursor_archive.search import rules, words
 from cursor_archive.search.terminal.query import HASH, Slots
 
@@ -20,8 +21,8 @@ SESSION_SHIFT, FIELD_SHIFT, NUMBER_SHIFT = 32, 29, 5
 
 _FTS = "fts5(text, content='', columnsize=0, tokenize=\"ascii tokenchars '+#'\")"
 SCHEMA = (
-    "CREATE TABLE IF NOT EXISTS state(signature TEXT, warnings BLOB)",
-    "CREATE TABLE IF NOT EXISTS sessions(number INTEGER PRIMARY KEY, indexed TEXT, listing BLOB)",
+    "CREATE TABLE IF NOT EXISTS state(packed BLOB)",
+    "CREATE TABLE IF NOT EXISTS sessions(number INTEGER PRIMARY KEY, key, indexed, listing)",
     "CREATE TABLE IF NOT EXISTS passages(id INTEGER PRIMARY KEY, part, anchor, label, text, prompt)",
     *(f"CREATE VIRTUAL TABLE IF NOT EXISTS {table} USING {_FTS}" for table in TABLES),
     *(f"CREATE VIRTUAL TABLE IF NOT EXISTS all_{table} USING fts5vocab({table}, row)" for table in TABLES),
@@ -39,6 +40,7 @@ class Listing(msgspec.Struct, array_like=True):
     id: str
     title: str
     project: str
+    project_identity: str
     author: str
     source: str
     models: tuple[str, ...]
@@ -81,6 +83,7 @@ class Database:
         self._matches: dict[tuple[str, str], list[int]] = {}
         rows = connection.execute("SELECT number, listing FROM sessions")
         self.sessions = {number: msgspec.msgpack.decode(packed, type=Listing) for number, packed in rows}
+        name_projects(self.sessions.values())
 
     def find(self, slots: Slots) -> list[int]:
         """The sorted ids of the passages in which the slots fit."""

@@ -1,7 +1,7 @@
 """Brings the database in line with the archive's sessions. Only those that changed are read."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
@@ -35,16 +35,23 @@ class _Passage(NamedTuple):
 
 
 def update(
-    connection: sqlite3.Connection, wanted: Sequence[tuple[Document, Listing]], passages_of: PassagesOf
+    connection: sqlite3.Connection,
+    wanted: Sequence[tuple[Document, Listing]],
+    keys: Container[str | None] | None,
+    passages_of: PassagesOf,
 ) -> None:
-    stored = {
-        indexed: (number, msgspec.msgpack.decode(packed, type=Listing).field_lengths)
-        for number, indexed, packed in connection.execute("SELECT number, indexed, listing FROM sessions")
-    }
+    """With `keys`, only those sessions can have left."""
     by_content = {
         fingerprint([document.key, document.indexed()]): (document, one) for document, one in wanted
     }
-    number = max((number for number, _ in stored.values()), default=0)
+    rows = connection.execute("SELECT number, key, indexed, listing FROM sessions").fetchall()
+    stored = {
+        indexed: (number, msgspec.msgpack.decode(packed, type=Listing).field_lengths)
+        for number, key, indexed, packed in rows
+        if keys is None or key in keys or indexed in by_content
+    }
+    connection.executemany("DELETE FROM sessions WHERE number = ?", (one[:1] for one in stored.values()))
+    number = max((row[0] for row in rows), default=0)
     gone = set().union(*(_remove(connection, stored[name][0]) for name in stored.keys() - by_content.keys()))
     new = [name for name in by_content if name not in stored]
     for batch in (new[start : start + _AT_ONCE] for start in range(0, len(new), _AT_ONCE)):
@@ -53,12 +60,10 @@ def update(
             number += 1
             stored[name] = number, _add(connection, number, passages)
             gone -= {hash(passage.row.text) for passage in passages}
-    connection.execute("DELETE FROM sessions")
     for name, (_, listing) in by_content.items():
         number, listing.field_lengths = stored[name]
-        connection.execute(
-            "INSERT INTO sessions VALUES (?, ?, ?)", (number, name, msgspec.msgpack.encode(listing))
-        )
+        row = (number, listing.key, name, msgspec.msgpack.encode(listing))
+        connection.execute("INSERT INTO sessions VALUES (?, ?, ?, ?)", row)
     if gone:
         # FTS5 only marks what is deleted, and keeps its words until it is merged.
         for table in TABLES:
