@@ -56,3 +56,22 @@ def test_deep_nesting_is_shown_as_text(piece):
 @pytest.mark.parametrize("piece", ["<ul><li>a<li>b</ul>", "<table><tr><td>a<td>b<tr><td>c</table>", "<p>a"])
 def test_tags_that_need_no_closing_are_not_taken_for_nesting(piece):
     assert "shown as text" not in body_html(ParsedPage(piece * 1000))
+
+
+def grep_table(*contents):
+    rows = "".join(f"| `a.py` | {content} | L1 |\n" for content in contents)
+    return ParsedPage(f"| File | Content | Line |\n|---|---|---|\n{rows}")
+
+
+def test_a_greps_rows_are_set_aside_and_still_read_and_shown():
+    page = grep_table("`a < b`", "*near*")
+    assert len(page.rows) == 1
+    assert page.text_of([page.root]).split()[3:] == "a.py a < b L1 a.py near L1".split()
+    assert "<td><code>a &lt; b</code></td>" in body_html(page)
+
+
+def test_a_greps_row_with_any_other_markup_is_sanitised_and_linked():
+    page = grep_table("<img src=x onerror=go()>", '<code onclick="go()">x</code>', "*https://example.com*")
+    assert page.rows == {}
+    assert "go()" not in (html := body_html(page))
+    assert 'href="https://example.com"' in html

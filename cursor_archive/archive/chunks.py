@@ -43,6 +43,9 @@ def _chunk_at(lines: Sequence[str], start: int) -> Chunk:
     position = start
     while position < len(lines):
         line = lines[position]
+        if closers and not line.startswith(("<", "`", "~")):
+            position += 1
+            continue
         fence, tag = _FENCE.match(line), _TAG.match(line)
         # No anchored block stands inside another, so one also ends an element whose closing tag is gone.
         if position > start and (_ANCHOR.match(line) or (not closers and (fence or tag or not line.strip()))):
@@ -61,4 +64,7 @@ def _chunk_at(lines: Sequence[str], start: int) -> Chunk:
 
 def _fence_end(lines: Sequence[str], start: int, marks: str) -> int:
     closes = re.compile(rf" {{0,3}}{marks}{marks[0]}*\s*").fullmatch
-    return next((number for number in range(start + 1, len(lines)) if closes(lines[number])), len(lines))
+    for number in range(start + 1, len(lines)):
+        if marks in lines[number] and closes(lines[number]):
+            return number
+    return len(lines)

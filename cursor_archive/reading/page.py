@@ -16,7 +16,7 @@ import msgspec
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from cursor_archive.model.limits import OverLimitError
-from cursor_archive.reading.commonmark import Fence, to_html
+from cursor_archive.reading.commonmark import Fence, to_html, with_words_apart
 from cursor_archive.reading.sanitise import sanitise
 
 TIME_LINE = re.compile(r"\[((\d{4}-\d\d-\d\d) (\d\d:\d\d:\d\d) ?(UTC|[+-]\d\d:\d\d))\]")
@@ -70,7 +70,7 @@ class ParsedPage:
     """`blocks` are in page order, so a turn is a prompt and the blocks up to the next one."""
 
     def __init__(self, markdown: str) -> None:
-        html, self.fences = to_html(markdown)
+        html, self.fences, self.rows = to_html(markdown)
         try:
             html = sanitise(html)
         except OverLimitError as error:
@@ -78,12 +78,10 @@ class ParsedPage:
                 f'<div class="notice" data-kind="error"><p>This page is shown as text: {error}.</p></div>'
                 f'<pre class="ca-plain">{escape(markdown)}</pre>'
             )
-        body = LexborHTMLParser(f"<!doctype html><body>{html}").body
-        assert body is not None
-        self.root = body
+        self.root = body = _parsed(html)
         marked = [node for node in body.css("div[class], details[class]") if attribute(node, "class")]
         self._roles = {node.mem_id: Role(attribute(node, "class").split()[0]) for node in marked}
-        self._around_fences = _ancestors(body.css("pre[data-fence]"))
+        self._around_set_aside = _ancestors(body.css("pre[data-fence], tr[data-rows]"))
         around_blocks = _ancestors(marked)
         self._find_lines_between_blocks(around_blocks - self._roles.keys())
         self.blocks = self._find_blocks(around_blocks)
@@ -95,10 +93,12 @@ class ParsedPage:
         pieces, pending = [], nodes[::-1]
         while pending:
             node = pending.pop()
-            if node.mem_id in self._around_fences:
+            if node.mem_id in self._around_set_aside:
                 pending += children(node)[::-1]
             elif node.tag == "pre" and (fence := self.fences.get(attribute(node, "data-fence"))):
                 pieces.append(f"\n{of_fence(fence)}\n")
+            elif node.tag == "tr" and (rows := self.rows.get(attribute(node, "data-rows"))):
+                pieces.append(_parsed(f"<table>{with_words_apart(rows)}").text())
             else:
                 pieces.append(node.text())
         return "".join(pieces).strip()
@@ -139,6 +139,12 @@ class ParsedPage:
             elif not node.is_empty_text_node:
                 blocks.append(PageBlock(Role.REPLY, node, turn, nodes=[node]))
         return blocks
+
+
+def _parsed(html: str) -> LexborNode:
+    body = LexborHTMLParser(f"<!doctype html><body>{html}").body
+    assert body is not None
+    return body
 
 
 def children(node: LexborNode) -> list[LexborNode]:

@@ -43,6 +43,7 @@ _CLEANER = nh3.Cleaner(
         "input": {"checked"},
         "ol": {"start"},
         "pre": {"data-fence"},
+        "tr": {"data-rows"},
     },
     allowed_classes={
         "details": {"tool", "thinking", "notice", "injected", "user-edit"},

@@ -14,7 +14,7 @@ _ESCAPE = 0xD7
 """The eight bytes after it could spell a surrogate. Each is written as this one and its distance from it."""
 
 
-def packed_script(json: bytes, level: int = 6) -> bytes:
+def packed_script(json: bytes, level: int = 7) -> bytes:
     names = zstd.CompressionParameter
     data = zstd.compress(json, options={names.compression_level: level, names.window_log: _WINDOW_LOG})
     for distance in range(9):

@@ -71,7 +71,7 @@ def _key(word: str, before: str) -> str:
 @cache
 def _token_pattern(ascii_only: bool) -> re.Pattern[str]:
     letter = "[0-9A-Za-z]" if ascii_only else _letter_class()
-    word = rf"[{re.escape(JOINERS)}]?(?:[CcFf](?:\+\+|#(?!{letter}))|{letter}+)"
+    word = rf"[{re.escape(JOINERS)}]?+(?:[CcFf](?:\+\+|#(?!{letter}))|{letter}++)"
     if ascii_only:
         return re.compile(word)
     end_of_run = f"(?:(?<=[{_UNSPACED}])|(?<=[{_UNSPACED}][{_VOICING}]))(?![{_UNSPACED}])"

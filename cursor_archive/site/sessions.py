@@ -18,6 +18,7 @@ from cursor_archive.site.wording import model_name
 
 NO_PROJECT = "No project"
 _SHORT_TITLE = 48
+_SIGNS = re.compile(r"[\W_]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +94,7 @@ class SiteSession:
     @property
     def is_titled_by_prompt(self) -> bool:
         """Whether the title is only the first prompt, or as much of it as fitted."""
-        title, prompt = ("".join(filter(str.isalnum, text)) for text in (self.title, self.first_prompt))
+        title, prompt = (_SIGNS.sub("", text) for text in (self.title, self.first_prompt))
         is_cut = self.title.endswith("…") and (prompt.startswith(title) or title.startswith(prompt))
         return bool(prompt) and (is_cut or title == prompt)
 

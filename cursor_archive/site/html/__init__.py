@@ -1,11 +1,15 @@
 """Turns one parsed page into the site's HTML. Knows neither MkDocs nor the other pages."""
 
+import re
+
 from cursor_archive.reading.edits import files_of_fences
 from cursor_archive.reading.facts import is_cancelled
 from cursor_archive.reading.page import ParsedPage, attribute
 from cursor_archive.site.html.code import with_code
 from cursor_archive.site.html.links import mend_links
 from cursor_archive.site.html.turns import laid_out
+
+_PLACE_OF_ROWS = re.compile(r'<tr data-rows="([\w-]+)"></tr>')
 
 
 def body_html(page: ParsedPage) -> str:
@@ -35,4 +39,5 @@ def body_html(page: ParsedPage) -> str:
         table.insert_before(scroller, move=True)
         scroller.insert_child(table, move=True)
     folded = {attribute(pre, "data-fence") for pre in root.css("details pre")}
-    return with_code(laid_out(page), page.fences, folded, paths)
+    html = with_code(laid_out(page), page.fences, folded, paths)
+    return _PLACE_OF_ROWS.sub(lambda place: page.rows.get(place[1], ""), html)

@@ -69,8 +69,8 @@ def _with_prompt_headers(blocks: list[_Placed]) -> str:
 
 
 def _permalink(block: _Placed, noun: str) -> str:
-    anchor, label = escape(attribute(block.node, "id")), f"Link to this {noun}"
-    return anchor and f'<a class="ca-permalink" href="#{anchor}" title="{label}" aria-label="{label}"></a>'
+    anchor = escape(attribute(block.node, "id"))
+    return anchor and f'<a class="ca-permalink" href="#{anchor}" aria-label="Link to this {noun}"></a>'
 
 
 def _run(blocks: list[_Placed]) -> str:

@@ -29,7 +29,7 @@ def can_have_policy(config: MkDocsConfig) -> bool:
 
 
 def with_script_hashes(shell: str) -> str:
-    """`shell` is the theme's page, before any session text is in it but for its title."""
+    """`shell` is the theme's page, before any session text is in it but perhaps for its title."""
     # A browser ignores a policy that is outside the head.
     if not 0 <= shell.find(f"{SCRIPT_HASHES};") < shell.find("<title"):
         raise SiteError("the theme has no block 'site_meta' above its title, where the security policy goes")

@@ -4,7 +4,6 @@ So no session text reaches Python-Markdown or another plugin's hooks, and MkDocs
 """
 
 import posixpath
-from html import escape
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
@@ -35,11 +34,11 @@ class StubPage(Page):
     def render(self, config: MkDocsConfig, files: Files) -> None:
         self.content = ""
 
-    def fill(self, hide_navigation: bool) -> None:
-        """Set the title, escaped for the theme. Any earlier, other plugins would read it."""
+    def fill(self, title: str, hide_navigation: bool) -> None:
+        """`title` is HTML, as the theme escapes nothing. Any earlier, other plugins would read it."""
         hidden = {"navigation": hide_navigation, "toc": True, "feedback": True}
         self.meta["hide"] = [name for name, hide in hidden.items() if hide]
-        self.meta["title"] = escape(self.view.title)
+        self.meta["title"] = title
         # The theme's "Skip to content" leads to the first entry. page.html has the anchor.
         self.toc = TableOfContents([AnchorLink("Content", "ca-content", 2)])
         self.content = CONTENT

@@ -1,20 +1,23 @@
-"""Has the theme write our pages, and keeps each session's page without its body: its frame.
+"""Has the theme write our pages, and spares it the work that would give the same again.
 
-A rebuild then runs no template for a session that has not changed.
+The theme's page around our content is the shell. Pages in one folder share one, which differs only in its
+title. Our content without a session's body is the frame, which is kept for the next build.
 """
 
+import posixpath
 import re
 from dataclasses import fields
+from html import escape
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Navigation
 
-from cursor_archive.site.addresses import SEARCH
 from cursor_archive.site.mkdocs import theme
 from cursor_archive.site.mkdocs.policy import SCRIPT_HASHES, with_script_hashes
 from cursor_archive.site.mkdocs.stubs import CONTENT, StubPage
 from cursor_archive.site.publication import Publication
 from cursor_archive.site.sessions import SiteSession
+from cursor_archive.site.views.view import PageView
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.errors import SiteError
 from cursor_archive.support.hashing import fingerprint
@@ -23,6 +26,9 @@ _LINKS_TO_OTHERS = ("parts", "parent", "children", "revisions", "current", "cont
 _OWN_FIELDS = [one.name for one in fields(SiteSession) if one.name not in _LINKS_TO_OTHERS]
 _INDENT = re.compile(r"\n\s+")
 """A third of the stock theme's page. An override could hold text in which it matters."""
+_TITLE, _ADDRESS = "<ca-title>", "<ca-address>"
+_Place = tuple[str, str]
+"""A page's folder, and its section of the nav."""
 
 
 class PageWriter:
@@ -43,44 +49,49 @@ class PageWriter:
             "script_hashes": SCRIPT_HASHES * has_policy,
         }
         self._hides_nav = publication.is_whole_site and theme.has_feature(config, "navigation.tabs")
-        self._can_keep_frames = theme.is_unaltered(config)
-        self._surroundings = self._key = self._frame = ""
+        self._is_stock = theme.is_unaltered(config)
+        self._shells: dict[_Place | None, str] = {}
+        self._place: _Place | None = None
         self._keys: set[str] = set()
 
     def context(self, page: StubPage, nav: Navigation) -> dict[str, object]:
-        view, self._key, self._frame = page.view, "", ""
-        # A page in the nav also shows its neighbours, which the key does not cover.
-        if self._surroundings and view.costly_values and not any(one is page for one in nav.pages):
-            values = _described(list(view.values.items()))
-            self._key = fingerprint([self._surroundings, view.route, view.title, values])
-            self._keys.add(self._key)
-            self._frame = self._frames.get(self._key).decode()
-        if self._frame:
-            return {"frame_is_kept": True}
-        page.fill(self._hides_nav)
-        self._sections[view.section].active = True
-        return self._values | self._publication.search_values(view.route)
+        # A page in the nav also shows its neighbours, and an override could show anything.
+        is_alike = self._is_stock and not any(one is page for one in (*nav.pages, *self._sections.values()))
+        self._place = (posixpath.dirname(page.url.rstrip("/")), page.view.section) if is_alike else None
+        if self._place in self._shells:
+            return {"shell_is_kept": True}
+        page.fill(_TITLE if is_alike else escape(page.view.title), self._hides_nav)
+        self._sections[page.view.section].active = True
+        return self._values | self._publication.search_values(page.view.route)
 
-    def html(self, page: StubPage, shell: str) -> str:
-        return self._publication.with_body(self._frame or self._new_frame(page, shell), page.view)
+    def html(self, page: StubPage, output: str) -> str:
+        shell = self._shells.get(self._place) or self._new_shell(page, output)
+        shell = shell.replace(_ADDRESS, page.canonical_url or "").replace(_TITLE, escape(page.view.title))
+        return self._publication.with_body(shell.replace(CONTENT, self._frame(page.view), 1), page.view)
 
     def forget_unused_frames(self) -> None:
         self._frames.keep_only(self._keys)
 
-    def _new_frame(self, page: StubPage, shell: str) -> str:
+    def _new_shell(self, page: StubPage, shell: str) -> str:
         self._sections[page.view.section].active = False
-        if self._can_keep_frames:
+        if self._is_stock:
             shell = _INDENT.sub("\n", shell)
         if self._values["script_hashes"]:
             shell = with_script_hashes(shell)
         if CONTENT not in shell:
             raise SiteError(f"the theme's overrides leave out the content of {page.file.src_uri}")
-        frame = shell.replace(CONTENT, self._publication.html(page.view), 1)
-        if page.view.route == SEARCH and self._can_keep_frames:
-            # It shows no session, so it changes just when the nav, the theme or the config does.
-            self._surroundings = fingerprint([frame])
-        if self._key:
-            self._frames.set(self._key, frame.encode(errors="xmlcharrefreplace"))
+        if self._place:
+            shell = self._shells[self._place] = shell.replace(f'"{page.canonical_url}"', f'"{_ADDRESS}"')
+        return shell
+
+    def _frame(self, view: PageView) -> str:
+        if not view.costly_values:
+            return self._publication.html(view)
+        values = _described(list(view.values.items()))
+        self._keys.add(key := fingerprint([self._publication.addresses, view.route, view.title, values]))
+        if not (frame := self._frames.get(key).decode()):
+            frame = self._publication.html(view)
+            self._frames.set(key, frame.encode(errors="xmlcharrefreplace"))
         return frame
 
 
