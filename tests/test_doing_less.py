@@ -1,12 +1,16 @@
 """A command reads no more than its job needs, and its answer is the same with any cache."""
 
 import json
+import secrets
 
 import pytest
 
 from cursor_archive.archive import page_file
 from cursor_archive.export.preparation import Preparation
+from cursor_archive.guard import checking
+from cursor_archive.redact import Redactor
 from cursor_archive.support.cache import forget_archive
+from tests.repositories import git, repository
 from tests.running import cli
 from tests.stores import reply, user
 
@@ -75,3 +79,30 @@ def test_remove_stops_at_a_damaged_page_only_if_that_may_be_a_relatives(chats, a
     pages["pips"].write_bytes(sound)
     cli("remove", "apples", "--archive", archive.path)
     assert {name for name, path in pages.items() if path.exists()} == {"pears", "plums"}
+
+
+def test_named_pages_are_checked_together_and_no_others_are(chats, archive, home, monkeypatch):
+    pages = {name: page.path for name, page in archive.pages().items()}
+    repository(archive.path)
+    for name in ("pears", "plums"):
+        sound = pages[name].read_bytes()
+        pages[name].write_bytes(sound + f"\nghp_{secrets.token_hex(18)}\n".encode())
+        git(archive.path, "add", pages[name])
+        pages[name].write_bytes(sound)
+    asked, ask = [], checking.git.staged_but_changed
+    monkeypatch.setattr(checking.git, "staged_but_changed", lambda *how: asked.append(how) or ask(*how))
+    (finding,) = cli("check", pages["apples"], pages["pears"], status=1).stdout.splitlines()
+    assert finding.startswith(str(pages["pears"])) and finding.endswith("(staged)")
+    assert len(asked) == 1
+
+
+def test_scrub_scans_the_pages_that_changed_since_they_were_found_clean(chats, archive, monkeypatch):
+    pages, token = archive.pages(), f"ghp_{secrets.token_hex(18)}"
+    for name, old in (("pears", "Here"), ("plums", "title: ")):
+        text = pages[name].path.read_text("utf-8")
+        pages[name].path.write_bytes(text.replace(old, f"{old} {token} ", 1).encode())
+    scanned, scrub = set(), Redactor.scrub
+    monkeypatch.setattr(Redactor, "scrub", lambda self, its: scanned.add(its[0][0]["id"]) or scrub(self, its))
+    assert "2 pages changed" in cli("scrub", "--archive", archive.path).stdout
+    assert scanned == {"pears", "plums"}
+    assert not [name for name, page in pages.items() if token in page.path.read_text("utf-8")]

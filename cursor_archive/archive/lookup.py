@@ -16,7 +16,7 @@ from cursor_archive.support.errors import ArchiveError
 
 _PIECE = 4096
 _END_OF_FRONT_MATTER = re.compile(rb"\n---[ \t]*\r?\n")
-_STANDS_UNDER = re.compile(rb"parent|continues")
+_STANDS_UNDER = re.compile(rb"(?:parent|continues)['\"\s]*:")
 _WORD = re.compile(r"[A-Za-z0-9-]*")
 
 

@@ -25,7 +25,7 @@ EDITED = "edited"
 _FITS_NOTHING = Checksum(1, 0)
 
 
-def body_hash(body: str) -> str:
+def body_hash(body: str | bytes) -> str:
     return short_hash(body, 16)
 
 
@@ -36,7 +36,7 @@ def is_as_exported(path: Path) -> bool:
 
 def has_its_hash(page: bytes) -> bool:
     head, _, body = page.partition(b"\n---\n\n")
-    return body_hash(body.decode(errors="replace")).encode() in head
+    return body_hash(body).encode() in head
 
 
 @dataclass(slots=True)

@@ -22,6 +22,7 @@ _COMMITS_AT_ONCE = 200
 _FILES_AT_ONCE = 400
 _MOST_RIVALS = 5
 _FEW_LINES = 2
+_SCANS_PER_INDEX = 8
 _DAY = 24 * 3600
 _LEAST_LINES_OF_A_MOVED_FILE = 3
 
@@ -61,6 +62,7 @@ class Attribution:
         """Each seems to add every line that it has, so it gets none."""
         self._kept: dict[tuple[Commit, str], Counter[Turn]] = {}
         """How many lines of each turn a rival commit has in a file."""
+        self._scans = 0
 
     def of_commits(self, commits: Sequence[Commit]) -> Iterator[Attributed]:
         """A merge brings no lines of its own."""
@@ -181,15 +183,22 @@ class Attribution:
     def _former_names(self, path: str, text: bytes, commit: str | None) -> list[str]:
         """The files that became this one before git saw it: it has their lines, and they are gone."""
         lines = set(filter(is_telling, bare_lines(text)))
-        found = Counter(other for line in lines for other in self._paths_by_line.get(line, ()))
         least = max(_LEAST_LINES_OF_A_MOVED_FILE, len(lines) / 2)
-        others = [other for other, count in found.items() if count >= least and other != path]
-        if not others or found[path] >= least:
+        own = (edit for edit in self.repository.edits_to(path) if self.repository.has(edit.turn.session))
+        if len(lines) < least or _holders(lines, own)[path] >= least:
             return []
-        if not commit:
+        others = [other for other, count in self._all_holders(lines).items() if count >= least]
+        if not (commit and others):
             return [other for other in others if not os.path.lexists(self._root / other)]
         still_there = history.sizes(self._root, [f"{commit}:{other}" for other in others])
         return [other for other in others if f"{commit}:{other}" not in still_there]
+
+    def _all_holders(self, lines: set[bytes]) -> Counter[str]:
+        """An index of every line that was ever written pays only for a long run of commits."""
+        self._scans += 1
+        if self._scans <= _SCANS_PER_INDEX:
+            return _holders(lines, self._own_edits)
+        return Counter(other for line in lines for other in self._paths_by_line.get(line, ()))
 
     @cached_property
     def _own_edits(self) -> list[Edit]:
@@ -210,6 +219,16 @@ class Attribution:
                 for line in hunk.lines.split(b"\n"):
                     paths[line].add(edit.file.path)
         return paths
+
+
+def _holders(lines: set[bytes], edits: Iterable[Edit]) -> Counter[str]:
+    """How many of the lines the edits to each path hold."""
+    found: dict[str, set[bytes]] = defaultdict(set)
+    for edit in edits:
+        for hunk in edit.file.hunks:
+            if held := lines.intersection(hunk.lines.split(b"\n")):
+                found[edit.file.path] |= held
+    return Counter({path: len(held) for path, held in found.items()})
 
 
 def _is_far(turn: Turn, commit: Commit) -> bool:

@@ -23,6 +23,7 @@ from cursor_archive.support.parallel import map_in_processes
 TrailOf = Callable[[Path], list[trail.Turn]]
 
 _PAGES_PER_EXPORT = 4
+_UNPACK = msgspec.msgpack.Decoder(list[trail.Turn]).decode
 
 
 @dataclass(slots=True, eq=False)
@@ -147,13 +148,13 @@ def link_turns(archived: Sequence[ArchivedSession], trail_of: TrailOf) -> list[S
 def _trails(pages: list[Path], cache: Cache) -> dict[Path, list[trail.Turn]]:
     keys = {page: fingerprint([page.read_bytes()]) for page in pages}
     cache.keep_only(keys.values())
-    packed = {page: cache.get(keys[page]) for page in pages}
-    missing = [page for page in pages if not packed[page]]
+    trails = {page: _UNPACK(packed) for page in pages if (packed := cache.get(keys[page]))}
+    missing = [page for page in pages if page not in trails]
     made = map_in_processes(_packed_trail, missing, items_per_session=_PAGES_PER_EXPORT)
-    for page, data in zip(missing, made, strict=True):
-        cache.set(keys[page], data)
-        packed[page] = data
-    return {page: msgspec.msgpack.decode(data, type=list[trail.Turn]) for page, data in packed.items()}
+    for page, packed in zip(missing, made, strict=True):
+        cache.set(keys[page], packed)
+        trails[page] = _UNPACK(packed)
+    return trails
 
 
 def _packed_trail(page: Path) -> bytes:

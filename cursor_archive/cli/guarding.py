@@ -1,6 +1,7 @@
 """The commands that keep things out of the archive: check, scrub, private and remove."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,8 +35,9 @@ def check(paths: tuple[Path, ...], explain: bool, config: Path | None) -> None:
 
     # Each path is judged by its own archive's config.
     places: dict[str, tuple[Options, list[Path]]] = {}
+    options_near = cache(lambda place: load_setup(config, {}, near=place).options)
     for path in _existing(paths) or _unnamed_places(config):
-        options = load_setup(config, {}, near=path).options
+        options = options_near(path.parent if path.is_file() and not path.is_symlink() else path)
         places.setdefault(options.archive, (options, []))[1].append(path)
     count, lines, pages, is_staged, cures = 0, [], set(), False, set[str]()
     for options, its_paths in places.values():

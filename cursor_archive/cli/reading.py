@@ -42,7 +42,8 @@ def list_(as_json: bool, config: Path | None, **given: object) -> None:
     setup = setup_for_reading(config, given)
     archive = setup.options.archive
     if of_archive := _is_archive_named(setup.options, given) or _has_only_an_archive(setup.options, given):
-        sessions, warnings = list_archive(_filtered_by_flags(setup.options, given), problems, setup.typed)
+        options = _filtered_by_flags(setup.options, given)
+        sessions, warnings = list_archive(options, problems, setup.typed, () if as_json else _OF_ARCHIVE)
     else:
         sessions, warnings = list_sessions(setup.options, problems, setup.typed)
     for warning in warnings:

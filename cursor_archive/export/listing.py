@@ -27,9 +27,12 @@ _READS_PER_EXPORT = 40
 
 
 def list_archive(
-    options: Options, problems: Problems, typed: Collection[str]
+    options: Options, problems: Problems, typed: Collection[str], only: Collection[str] = ()
 ) -> tuple[list[Meta], list[str]]:
-    """Answers as `list_sessions` does, for the sessions that a site of the whole archive would show."""
+    """Answers as `list_sessions` does, for the sessions that a site of the whole archive would show.
+
+    With `only`, a row has just those keys, which spares redacting its lists of files.
+    """
     root, selection, redactor = Path(options.archive), Selection.of(options), Redactor(options)
     redactor.expect_work()
     jobs, pages, warnings = list(catalog.paths_by_key(root).items()), list[PageFile](), list[str]()
@@ -47,6 +50,7 @@ def list_archive(
         for one in catalog.published_sessions(pages, marks, revisions=False)
         if one.key not in ruled_out and _fits(one.parts[0], selection)
     ]
+    rows = [{name: row[name] for name in only if name in row} for row in rows] if only else rows
     return newest_first(redactor.scrub(rows)[0]), warnings
 
 

@@ -1,7 +1,10 @@
 """Looks for all that must not be committed: in the pages on disk, and in those that git has staged."""
 
+import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 from pathlib import Path
 
 from cursor_archive.archive.catalog import markdown_files, paths_by_key, removed_keys, twins_among
@@ -9,7 +12,7 @@ from cursor_archive.archive.conflicts import is_in_conflict
 from cursor_archive.archive.names import current, key_in_name
 from cursor_archive.archive.page_file import CONFLICT
 from cursor_archive.archive.session_files import SessionFiles
-from cursor_archive.archive.stored import is_as_exported, meta_without_leftovers
+from cursor_archive.archive.stored import has_its_hash, meta_without_leftovers
 from cursor_archive.config.options import Options
 from cursor_archive.guard.gate import check_files
 from cursor_archive.guard.privacy import about_to_be_shared
@@ -35,19 +38,34 @@ Found = list[tuple[Path, Finding]]
 def check_pages(places: Sequence[Path], options: Options) -> tuple[int, Found, Found]:
     """The number of pages, the findings on disk, and the findings in staged versions that differ."""
     count, on_disk, staged = 0, [], []
-    for place in places:
-        place = place.resolve()
-        archive = Path(options.archive)
-        root = archive if place.is_relative_to(archive) else place.parent if place.is_file() else place
-        files = [place] if place.is_file() else list(markdown_files(place))
+    for (root, _), its in _grouped(places, Path(options.archive)).items():
+        files = [file for place in its for file in ([place] if place.is_file() else markdown_files(place))]
         count += len(files)
         on_disk += check_files(files, options, root)
-        on_disk += _faults(root, place)
+        on_disk += _faults(root, its)
         on_disk += _removed_among(files, root)
         private = about_to_be_shared(root, options.author or git.user_name(root))
-        on_disk += [(path, Finding(1, PRIVATE)) for path in private if path.is_relative_to(place)]
-        staged += _in_the_index(place, root, options)
+        on_disk += [(path, Finding(1, PRIVATE)) for path in _within(private, its)]
+        staged += _in_the_index(its, root, options)
     return count, on_disk, staged
+
+
+def _grouped(places: Sequence[Path], archive: Path) -> dict[tuple[Path, Path | None], list[Path]]:
+    """By their archive and their repository, which are asked once for all the pages that a hook names."""
+    groups = defaultdict(list)
+    for place in map(Path.resolve, places):
+        root = archive if place.is_relative_to(archive) else _folder(place)
+        groups[root, git.repository_root(place)].append(place)
+    return groups
+
+
+def _folder(place: Path) -> Path:
+    return place.parent if place.is_file() else place
+
+
+def _within(paths: Iterable[Path], places: Sequence[Path]) -> list[Path]:
+    named = set(places)
+    return [path for path in paths if not named.isdisjoint((path, *path.parents))]
 
 
 def cure_for(finding: Finding) -> str:
@@ -60,19 +78,27 @@ def page_folders_of(repository: Path | None) -> list[Path]:
     return sorted({file.parent for file in files if key_in_name(file.name)})
 
 
-def _faults(root: Path, place: Path) -> Iterator[tuple[Path, Finding]]:
-    for key, paths in paths_by_key(place.parent if place.is_file() else place).items():
-        if not any(path.is_relative_to(place) for path in paths):
-            continue
-        if conflicted := list(filter(is_in_conflict, paths)):
+def _faults(root: Path, places: Sequence[Path]) -> Iterator[tuple[Path, Finding]]:
+    for key, paths in _sessions_in(places):
+        contents = [path.read_bytes() for path in paths]
+        if conflicted := list(compress(paths, map(is_in_conflict, paths, contents))):
             yield from ((path, Finding(1, CONFLICT)) for path in conflicted)
             continue
         if len(paths) > 1:
             twins = twins_among(SessionFiles.read(root, key, paths).pages)
             yield from ((shorter.path, Finding(1, TWIN)) for shorter, _ in twins)
-        pages = [] if all(map(is_as_exported, paths)) else SessionFiles.read(root, key, paths).pages
+        pages = [] if all(map(has_its_hash, contents)) else SessionFiles.read(root, key, paths).pages
         if pages and meta_without_leftovers(pages) != pages[0].meta:
             yield pages[0].path, Finding(1, LEFTOVER)
+
+
+def _sessions_in(places: Sequence[Path]) -> Iterator[tuple[str, list[Path]]]:
+    """A page that is named brings along the other files of its session."""
+    named = set(places)
+    for folder in dict.fromkeys(map(_folder, places)):
+        for key, paths in paths_by_key(folder).items():
+            if folder in named or not named.isdisjoint(paths):
+                yield key, paths
 
 
 def _removed_among(files: Sequence[Path], root: Path) -> Found:
@@ -81,12 +107,13 @@ def _removed_among(files: Sequence[Path], root: Path) -> Found:
     return [(file, Finding(1, REMOVED)) for file in current(files) if key_in_name(file.name) in removed]
 
 
-def _in_the_index(place: Path, root: Path, options: Options) -> Found:
+def _in_the_index(places: Sequence[Path], root: Path, options: Options) -> Found:
     with tempfile.TemporaryDirectory(prefix="cursor-archive-") as folder:
         copy, files = Path(folder).resolve(), []
-        for path, content in git.staged_but_changed(place, ".md"):
+        staged = dict(git.staged_but_changed(Path(os.path.commonpath(places)), ".md"))
+        for path in _within(staged, places):
             files.append(file := copy / path.relative_to(root))
             file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(content)
-        found = [*check_files(files, options, copy), *_faults(copy, copy), *_removed_among(files, root)]
+            file.write_bytes(staged[path])
+        found = [*check_files(files, options, copy), *_faults(copy, [copy]), *_removed_among(files, root)]
         return [(root / path.relative_to(copy), finding) for path, finding in found]

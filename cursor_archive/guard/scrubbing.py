@@ -9,9 +9,10 @@ from cursor_archive.archive.catalog import PageFile, page_files
 from cursor_archive.archive.disk import exclusive, write_files
 from cursor_archive.archive.names import images_folder, new_page_path, sibling
 from cursor_archive.archive.page_file import read_page
-from cursor_archive.archive.rewriting import redacted_pages, stamped
+from cursor_archive.archive.rewriting import Text, redacted_pages, stamped
 from cursor_archive.archive.stored import meta_without_leftovers
 from cursor_archive.config.options import Options
+from cursor_archive.guard.gate import Gate
 from cursor_archive.model.session import Project
 from cursor_archive.pages.frontmatter import Meta
 from cursor_archive.redact import Redactor
@@ -33,7 +34,7 @@ def scrub_archive(options: Options) -> ScrubReport:
         by_session = defaultdict(list)
         for page in page_files(root):
             by_session[page.key].append(page)
-        scrubber = _SessionScrubber(root, Redactor(options))
+        scrubber = _SessionScrubber(root, redactor := Redactor(options), Gate(root, redactor))
         for its_report in map_in_processes(scrubber, list(by_session.values())):
             report.changed += its_report.changed
             report.redactions += its_report.redactions
@@ -46,6 +47,7 @@ def scrub_archive(options: Options) -> ScrubReport:
 class _SessionScrubber:
     root: Path
     redactor: Redactor
+    gate: Gate
 
     def __call__(self, pages: list[PageFile]) -> ScrubReport:
         """All of a session's files go together, since a secret found in one is removed from the others."""
@@ -53,7 +55,7 @@ class _SessionScrubber:
         old = [read_page(page.path) for page in pages]
         current = [page for page in pages if not page.revision]
         first = (meta_without_leftovers(current), old[0][1]) if current else old[0]
-        new, redactions = redacted_pages([first, *old[1:]], self.redactor.scrub)
+        new, redactions = redacted_pages([first, *old[1:]], self._scrubbed)
         paths = self._paths(pages, new[0][0])
         writes = {
             path: stamped(page, before, after)
@@ -65,6 +67,13 @@ class _SessionScrubber:
             if path != page.path:
                 _clear_away(page.path, path)
         return ScrubReport(list(writes), redactions)
+
+    def _scrubbed(self, pages: list[Text]) -> tuple[list[Text], Counter[str]]:
+        """Bodies that the gate knows to be clean are scanned only if the front-matter holds a secret."""
+        is_clean = all(self.gate.is_known_clean(body.encode()) for _, body in pages)
+        if is_clean and not self.redactor.redact([meta for meta, _ in pages])[1]:
+            return pages, Counter()
+        return self.redactor.scrub(pages)
 
     def _paths(self, pages: list[PageFile], meta: Meta) -> list[Path]:
         """Where the pages belong: where they are, unless their path holds a word that must go."""

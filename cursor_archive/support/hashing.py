@@ -6,9 +6,9 @@ from hashlib import sha256
 import xxhash
 
 
-def short_hash(text: str, length: int = 8) -> str:
+def short_hash(text: str | bytes, length: int = 8) -> str:
     """Names and anchors in archives are made with it, so it can never change."""
-    return sha256(text.encode(errors="replace")).hexdigest()[:length]
+    return sha256(text.encode(errors="replace") if isinstance(text, str) else text).hexdigest()[:length]
 
 
 def fingerprint(inputs: Iterable[object]) -> str:
