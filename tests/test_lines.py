@@ -3,7 +3,8 @@
 import pytest
 
 from cursor_archive.model.limits import MAX_VALUE_BYTES
-from cursor_archive.sources.common.files import LongLineError, read_json_lines, zstd
+from cursor_archive.sources.common.files import LongLineError, read_json_lines
+from cursor_archive.support.compression import zstd
 from cursor_archive.support.errors import SourceError
 
 

@@ -10,6 +10,7 @@ ENTITY = r"&(?:lt|gt|amp|quot|#\d{1,7}+);"
 
 _LIST_NUMBER, _ENTITY = re.compile(LIST_NUMBER.encode()), re.compile(ENTITY.encode())
 _BEYOND_ASCII = re.compile(rb"[\x80-\xff][\x80-\xff]*")  # With `+`, the search is less than half as fast.
+_LOWER = bytes(range(256)).lower()
 _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 _SIGNS_WITHIN_LINES = _SIGNS.replace(b"\n", b"")
 
@@ -37,7 +38,7 @@ def letters_by_line(text: str) -> list[bytes]:
 def _without(signs: bytes, text: str) -> bytes:
     # Every block passes here. A pattern on the text in place of bytes makes an export a tenth slower.
     data = _LIST_NUMBER.sub(b"\n", b"\n" + text.encode(errors="replace"))
-    data = _ENTITY.sub(b"", data).translate(None, signs).lower()
+    data = (_ENTITY.sub(b"", data) if b"&" in data else data).translate(_LOWER, signs)
     return data if data.isascii() else _BEYOND_ASCII.sub(_only_letters, data)
 
 

@@ -1,7 +1,6 @@
 """One session's files: what is on disk, and the change that brings a merged page there."""
 
 import os
-import zlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +16,7 @@ from cursor_archive.archive.page_file import PageFile, page_at, read_body, read_
 from cursor_archive.archive.stored import EDITED, StoredPage, StoredPart, body_hash
 from cursor_archive.pages.blocks import Block
 from cursor_archive.pages.frontmatter import BOOKKEEPING_KEYS, FORMAT, OUR_KEYS, Meta, join_page
+from cursor_archive.support.compression import zstd
 from cursor_archive.support.errors import ArchiveError
 from cursor_archive.support.hashing import fingerprint, short_hash
 
@@ -41,7 +41,7 @@ class NewPart:
             "entries": entries_line(blocks),
             "blocks": blocks_line(slots),
         }
-        later = partial(zlib.decompress, zlib.compress(body, 1)) if packed else partial(bytes, body)
+        later = partial(zstd.decompress, zstd.compress(body, 1)) if packed else partial(bytes, body)
         return cls(later, bookkeeping, fingerprint([b"".join(all_letters)]))
 
 

@@ -1,23 +1,19 @@
 """What other sessions have shown to be credentials."""
 
 import secrets
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 import msgspec
 
 from cursor_archive.archive.catalog import children_of
 from cursor_archive.config.options import Options
 from cursor_archive.config.personal import credentials_note, make_private
-from cursor_archive.redact import Redactor, without_known
+from cursor_archive.redact import Redactor
 from cursor_archive.redact.hashed import Hashes, Trace, is_machine_drawn
-from cursor_archive.redact.walk import map_strings
-
-Value = TypeVar("Value")
 
 
 @dataclass(slots=True, repr=False)
@@ -64,7 +60,7 @@ class Credentials:
         for value, kind in found.items():
             if not is_machine_drawn(value):
                 self.passwords.setdefault(key, {})[value] = kind
-            elif self.hashes.add(trace := self.hashes.trace_of(value, kind)):
+            elif trace := self.hashes.learn(value, kind):
                 self.news[value] = kind
                 new.append(trace)
         if new and self.note:
@@ -89,9 +85,7 @@ class Credentials:
             if not (value in names or self.redactor.allows(value))
         }
 
-    def taken_out_of(self, key: str, value: Value, names: str = "") -> tuple[Value, Counter[str]]:
-        """Redact a session or any structure of texts, and count what was taken out by kind."""
-        texts: dict[str, None] = {}
-        if self.hashes.kinds:
-            map_strings(value, lambda text, _: texts.setdefault(text) or text)
-        return without_known(value, self.to_take_out(key, ["\n".join(texts).encode(errors="replace")], names))
+    def known_in(self, key: str, names: str, texts: Iterable[str]) -> dict[str, str]:
+        """As `to_take_out`, for many short texts."""
+        joined = ["\n".join(texts).encode(errors="replace")] if self.hashes.kinds else []
+        return self.to_take_out(key, joined, names)

@@ -15,6 +15,7 @@ from cursor_archive.export.stumps import Stumps
 from cursor_archive.export.sweeping import Sweep
 from cursor_archive.export.worker import Job, SessionExporter
 from cursor_archive.model.problems import Problems
+from cursor_archive.redact import without_known
 from cursor_archive.support.errors import ArchiveError
 from cursor_archive.support.parallel import map_in_processes
 
@@ -57,7 +58,8 @@ class Waves:
         keys = {outcome.key for outcome in swept}
         self._again([k for k in self.jobs if k in keys or stumps or (cuts and credentials.passwords_for(k))])
         for key in self._read:
-            self.outcomes[key].title = credentials.taken_out_of(key, self.outcomes[key].title)[0]
+            title = self.outcomes[key].title
+            self.outcomes[key].title = without_known(title, credentials.known_in(key, "", [title or ""]))[0]
         return swept
 
     def _gather_passwords(self) -> None:
@@ -98,6 +100,7 @@ class Waves:
                 if outcome.is_private:
                     self._keep_private([outcome.key])
                 yield outcome
+            self.exporter.preparation.credentials.hashes.expect_searches()
 
     def _keep_private(self, keys: Iterable[str]) -> None:
         self.choice.add_private(keys)

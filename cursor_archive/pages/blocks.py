@@ -1,7 +1,6 @@
 """A page as a list of blocks, and how they are laid out in turns and parts."""
 
 import re
-import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -9,15 +8,19 @@ from enum import StrEnum
 
 from cursor_archive.model.session import Entry, NoticeKind, Prompt, Reply, Thinking, ToolCall, is_omitted
 from cursor_archive.pages.markup import attribute_in
+from cursor_archive.support.compression import zstd
 from cursor_archive.support.hashing import short_hash
 
 SEPARATOR = "<!-- -->"
 """Keeps a reply out of the list or the code block that the reply before it ends with."""
 
 _CONTINUES_A_BLOCK = re.compile(r"[ \t>]|(?:[-+*]|\d{1,9}[.)])(?!\S)")
-_MOST_UNPACKED = 8_000_000
-"""After this many characters, a session's blocks are compressed to save memory."""
+_MOST_AS_TEXT = 2_000_000
+"""After this many characters, blocks are kept as UTF-8: one emoji makes a text four times as large."""
+_MOST_UNCOMPRESSED = 32_000_000
 _SHORTEST_PACKED = 500
+_COMPRESSED = b"\x28\xb5"
+"""How Zstandard begins, and no UTF-8 does."""
 
 
 class Kind(StrEnum):
@@ -53,7 +56,7 @@ class Block:
     name: str = ""
     """A hash of the entry's id."""
     stored: str | bytes = ""
-    """Its Markdown, perhaps compressed. Empty if it has nothing to show, or an option hides it."""
+    """Its Markdown, perhaps packed. Empty if it has nothing to show, or an option hides it."""
     gist: str = ""
     """A 12-bit hash of a prompt's text, which recognises the same prompt under another id."""
     entry: Entry | None = None
@@ -65,7 +68,9 @@ class Block:
 
     @property
     def text(self) -> str:
-        return self.stored if isinstance(self.stored, str) else zlib.decompress(self.stored).decode()
+        if isinstance(stored := self.stored, str):
+            return stored
+        return (zstd.decompress(stored) if stored.startswith(_COMPRESSED) else stored).decode()
 
     def unpacked(self) -> "Block":
         """For a caller that reads the text several times."""
@@ -97,15 +102,16 @@ def _kind(entry: Entry) -> Kind:
 
 
 def kept_in_memory(blocks: Iterable[Block]) -> list[Block]:
-    """List the blocks, compressing those of a long session and numbering any whose names collide."""
+    """List the blocks, packing those of a long session and numbering any whose names collide."""
     kept, names, length = [], Counter[str](), 0
     for block in blocks:
         if (
-            (length := length + len(block.stored)) > _MOST_UNPACKED
+            (length := length + len(block.stored)) > _MOST_AS_TEXT
             and isinstance(block.stored, str)
             and len(block.stored) > _SHORTEST_PACKED
         ):
-            block.stored = zlib.compress(block.stored.encode(), 1)
+            data = block.stored.encode()
+            block.stored = zstd.compress(data, 1) if length > _MOST_UNCOMPRESSED else data
         if block.kind not in FRAMES:
             names[block.name] += 1
             if names[block.name] > 1:

@@ -3,13 +3,14 @@
 import re
 import string
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import NamedTuple
 
 from cursor_archive.redact.finders.encoded import decoded
 from cursor_archive.redact.judging.shapes import is_generated, is_hash, is_made_up, is_random, is_wordy
+from cursor_archive.redact.text.cues import ends_of_literals
 from cursor_archive.redact.text.escapes import unescape
 
 _SHORTEST = 16
@@ -63,17 +64,29 @@ class Hashes:
     kinds: dict[str, str] = field(default_factory=dict)
     """Maps the hash of each credential to its kind."""
     _places: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
+    _tails: dict[bytes, None] = field(default_factory=dict)
+    """Those of the values that this run has seen."""
+    _all_tails: tuple[bytes, ...] = ()
 
-    def trace_of(self, value: str, kind: str) -> Trace:
+    def expect_searches(self) -> None:
+        """If this run has seen every value, as a first export has, search for them: it is ten times as quick.
+
+        Getting ready for that is too slow to do after each new value.
+        """
+        self._all_tails = tuple(self._tails) if len(self._tails) == len(self._places) else ()
+
+    def learn(self, value: str, kind: str) -> Trace | None:
+        """Add a credential, and return its trace if it is new."""
         run = max(_RUN.finditer(value), key=lambda run: len(run[0]))
-        tail, whole = self._hash(run[0][-_TAIL:].encode()), self._hash(value.encode())
-        return Trace(tail, run.end(), len(value), whole, kind)
+        self._tails[tail := run[0][-_TAIL:].encode()] = None
+        trace = Trace(self._hash(tail), run.end(), len(value), self._hash(value.encode()), kind)
+        return trace if self.add(trace) else None
 
     def add(self, trace: Trace) -> bool:
         """Add a credential, and say whether it is new."""
         if trace.whole in self.kinds:
             return False
-        self.kinds[trace.whole] = trace.kind
+        self.kinds[trace.whole], self._all_tails = trace.kind, ()
         self._places.setdefault(trace.tail, set()).add((trace.run_end, trace.length))
         return True
 
@@ -85,12 +98,18 @@ class Hashes:
         return {value.decode(): kind for value in candidates if (kind := self.kinds.get(self._hash(value)))}
 
     def _candidates(self, data: bytes) -> Iterator[bytes]:
-        ends = defaultdict(list)  # Most long runs are names, which repeat.
-        for run in _END_OF_LONG_RUN.finditer(data.translate(_MASK) + b" "):
-            ends[data[run.start() : run.end() - 1]].append(run.end() - 1)
+        ends = ends_of_literals(self._all_tails, data) if self._all_tails else _ends_of_runs(data)
         for tail, its_ends in ends.items():
             for run_end, length in self._places.get(self._hash(tail), ()):
                 yield from (data[end - run_end : end - run_end + length] for end in its_ends)
 
     def _hash(self, data: bytes) -> str:
         return sha256(self.salt + data).hexdigest()[:32]
+
+
+def _ends_of_runs(data: bytes) -> Mapping[bytes, Iterable[int]]:
+    """Where long runs end, by their tails. Most are names, which repeat."""
+    ends = defaultdict(list)
+    for run in _END_OF_LONG_RUN.finditer(data.translate(_MASK) + b" "):
+        ends[data[run.start() : run.end() - 1]].append(run.end() - 1)
+    return ends

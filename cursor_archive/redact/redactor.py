@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from cursor_archive.config.options import Options
+from cursor_archive.redact.abridging import abridged, is_worth_abridging
 from cursor_archive.redact.custom import CustomRules
 from cursor_archive.redact.finders.assignments import spans_of_value
 from cursor_archive.redact.finders.secret_files import Region, find_in_region
@@ -22,7 +23,10 @@ from cursor_archive.redact.walk import ANYWHERE, Place, map_strings
 from cursor_archive.support.errors import RedactionError
 
 Value = TypeVar("Value")
-_Texts = list[tuple[str, Place]]
+KnownIn = Callable[[Iterable[str]], Mapping[str, str]]
+"""Gives the values in these texts that are known from elsewhere to be credentials, with their kinds."""
+_Text = tuple[str, Place]
+_Texts = list[_Text]
 
 _MOST_ROUNDS = 5
 _BATCH_LENGTH = 2_000_000
@@ -39,6 +43,16 @@ class Finding(NamedTuple):
         # An id with a dot is that of a token's shape.
         rule = ALL_RULES.get("known-token" if "." in self.rule else self.rule)
         return f" [{self.rule}] {rule.sentence}" if rule else ""
+
+
+@dataclass(slots=True)
+class Reading:
+    """What the scan of a session has learned, for the steps after it."""
+
+    credentials: dict[str, str] = field(default_factory=dict)
+    """What it gave away, with their kinds, for `without_known`."""
+    clean_texts: set[str] = field(default_factory=set)
+    """The long texts in which nothing was found."""
 
 
 class Redactor:
@@ -58,12 +72,27 @@ class Redactor:
     def allows(self, value: str) -> bool:
         return self._custom is not None and self._custom.allows(value)
 
-    def redact(self, value: Value, credentials: dict[str, str] | None = None) -> tuple[Value, Counter[str]]:
-        """Redact a session, a text or any structure of texts, and count what was taken out by kind.
+    def redact(
+        self, value: Value, reading: Reading | None = None, known_in: KnownIn | None = None
+    ) -> tuple[Value, Counter[str]]:
+        """Redact a session, a text or any structure of texts, and count what was taken out by kind."""
+        if self._custom is None:
+            return value, Counter()
+        texts = _texts_of(value)
+        spans = self._spans_by_text(texts, reading.credentials if reading else {})
+        changed, counts = _applied(texts, spans)
+        if reading:
+            unchanged = (text for index, (text, _) in enumerate(texts) if index not in spans)
+            reading.clean_texts.update(filter(is_worth_abridging, unchanged))
+        kinds = known_in(changed.get(one, one[0]) for one in texts) if known_in else {}
+        value, others = without_known(_replaced(value, changed), kinds)
+        return value, counts + others
 
-        The credentials that were found are added to `credentials` with their kinds, for `without_known`.
-        """
-        return _replaced(value, lambda texts: self._spans_by_text(texts, credentials))
+    def scrub_page(self, body: str, reading: Reading) -> tuple[str, Counter[str]]:
+        """Like `scrub`, for a page that was rendered from the session that `reading` is of."""
+        short = abridged(body, reading.clean_texts)
+        is_clean = len(short) < len(body) and not self.findings(short)
+        return (body, Counter()) if is_clean else self.scrub(body)
 
     def scrub(self, value: Value) -> tuple[Value, Counter[str]]:
         """Redact until a scan finds nothing, since a marker can change how its neighbours read."""
@@ -77,7 +106,7 @@ class Redactor:
 
     def findings(self, text: str) -> list[Finding]:
         found, line, position = [], 1, 0
-        for span in self._spans_by_text([(text, ANYWHERE)]).get(0, ()):
+        for span in self._spans_by_text([(text, ANYWHERE)], {}).get(0, ()):
             line += text.count("\n", position, span.start)
             position = span.start
             found.append(Finding(line, span.kind, span.rule))
@@ -87,15 +116,10 @@ class Redactor:
         """A file's or folder's name, less what the config lists. No other rule is meant for names."""
         return apply(name, settle(self._custom.find(name), name)) if self._custom else name
 
-    def _spans_by_text(
-        self, texts: _Texts, credentials: dict[str, str] | None = None
-    ) -> dict[int, list[Span]]:
+    def _spans_by_text(self, texts: _Texts, credentials: dict[str, str]) -> dict[int, list[Span]]:
         if self._custom is None:
             return {}
-        scan, batches = (
-            Scan(self._custom, {} if credentials is None else credentials),
-            list(_batches(texts)),
-        )
+        scan, batches = Scan(self._custom, credentials), list(_batches(texts))
         by_text: dict[int, list[Span]] = {}
         try:
             firsts = [
@@ -114,31 +138,31 @@ class Redactor:
 
 def without_known(value: Value, kinds: Mapping[str, str]) -> tuple[Value, Counter[str]]:
     """Redact only the values that `kinds` lists. This also works with `redact: false`."""
+    if not kinds:
+        return value, Counter()
+    texts, by_text = _texts_of(value), dict[int, list[Span]]()
+    for batch in _batches(texts):
+        layers = batch.layers()
+        found = (one.in_original(span) for one in layers for span in find_known(one.text, kinds))
+        for index, span in batch.located(settle(found, layers[0].text)):
+            by_text.setdefault(index, []).append(span)
+    changed, counts = _applied(texts, by_text)
+    return _replaced(value, changed), counts
 
-    def spans_by_text(texts: _Texts) -> dict[int, list[Span]]:
-        by_text: dict[int, list[Span]] = {}
-        for batch in _batches(texts):
-            layers = batch.layers()
-            found = (one.in_original(span) for one in layers for span in find_known(one.text, kinds))
-            for index, span in batch.located(settle(found, layers[0].text)):
-                by_text.setdefault(index, []).append(span)
-        return by_text
 
-    return _replaced(value, spans_by_text) if kinds else (value, Counter())
-
-
-def _replaced(
-    value: Value, spans_by_text: Callable[[_Texts], dict[int, list[Span]]]
-) -> tuple[Value, Counter[str]]:
-    seen: dict[tuple[str, Place], None] = {}
+def _texts_of(value: object) -> _Texts:
+    seen: dict[_Text, None] = {}
     map_strings(value, lambda text, place: seen.setdefault((text, place)) or text)
-    texts, counts, changed = list(seen), Counter[str](), {}
-    for index, spans in spans_by_text(texts).items():
-        changed[texts[index]] = apply(texts[index][0], spans)
-        counts.update(span.kind for span in spans)
-    if changed:
-        value = map_strings(value, lambda text, place: changed.get((text, place), text))
-    return value, counts
+    return list(seen)
+
+
+def _applied(texts: _Texts, by_text: dict[int, list[Span]]) -> tuple[dict[_Text, str], Counter[str]]:
+    changed = {texts[index]: apply(texts[index][0], spans) for index, spans in by_text.items()}
+    return changed, Counter(span.kind for spans in by_text.values() for span in spans)
+
+
+def _replaced(value: Value, changed: dict[_Text, str]) -> Value:
+    return map_strings(value, lambda text, place: changed.get((text, place), text)) if changed else value
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from cursor_archive.sources.common.files import zstd
+from cursor_archive.support.compression import zstd
 
 START = datetime(2026, 3, 4, 5, 6, 7, tzinfo=UTC)
 

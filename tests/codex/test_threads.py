@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from cursor_archive.sources.common.files import zstd
+from cursor_archive.support.compression import zstd
 from tests.codex.rollouts import Rollout, exited, patch, thread_id
 from tests.running import cli, everything_in, files_in
 

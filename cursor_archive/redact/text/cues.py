@@ -27,10 +27,10 @@ _SHAPES = {
 }
 
 
-def find_cues(lower: bytes) -> dict[str, list[int]]:
-    """Where cues stand in lower-cased text, by the name of their rules. It takes one pass."""
+def find_cues(text: bytes) -> dict[str, list[int]]:
+    """Where cues stand, in any case, by the name of their rules. It takes one pass."""
     listed, found = cues(), defaultdict[str, list[int]](list)
-    for index, ends in _ends(_database(), lower).items():
+    for index, ends in _ends(_database(), text).items():
         cue, name = listed[index]
         found[name] += [end - len(cue) for end in ends]
     for places in found.values():
@@ -62,11 +62,15 @@ def places_of_any(text: str, wanted: Collection[str]) -> Iterator[tuple[int, str
     lengths = defaultdict(set)
     for value in wanted:
         lengths[_narrow(value[:_BEGINNING])].add(len(value))
-    beginnings = tuple(lengths)
-    for index, ends in _ends(_literals(beginnings), _narrow(text)).items():
-        for place in (end - len(beginnings[index]) for end in ends):
-            values = {text[place : place + length] for length in lengths[beginnings[index]]}
+    for beginning, ends in ends_of_literals(tuple(lengths), _narrow(text)).items():
+        for place in (end - len(beginning) for end in ends):
+            values = {text[place : place + length] for length in lengths[beginning]}
             yield from ((place, value) for value in values if value in wanted)
+
+
+def ends_of_literals(literals: tuple[bytes, ...], data: bytes) -> Mapping[bytes, Iterable[int]]:
+    """Where each ends. None may hold a NUL."""
+    return {literals[index]: ends for index, ends in _ends(_literals(literals), data).items()}
 
 
 def line_start(text: str, position: int) -> int:
@@ -100,13 +104,13 @@ def _ends(database: hyperscan.Database, data: bytes) -> Mapping[int, Iterable[in
 
 @cache
 def _database() -> hyperscan.Database:
-    return _literals(tuple(cue.encode() for cue, _ in cues()))
+    return _literals(tuple(cue.encode() for cue, _ in cues()), hyperscan.HS_FLAG_CASELESS)
 
 
-@lru_cache(maxsize=2)
-def _literals(literals: tuple[bytes, ...]) -> hyperscan.Database:
+@lru_cache(maxsize=4)
+def _literals(literals: tuple[bytes, ...], flags: int = 0) -> hyperscan.Database:
     database = hyperscan.Database()
-    database.compile(literals, ids=list(range(len(literals))), literal=True)
+    database.compile(literals, ids=list(range(len(literals))), flags=flags, literal=True)
     return database
 
 

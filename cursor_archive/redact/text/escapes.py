@@ -52,7 +52,7 @@ class Layer:
 
     @cached_property
     def cues(self) -> dict[str, list[int]]:
-        return find_cues(self.ascii.lower())
+        return find_cues(self.ascii)
 
     @cached_property
     def shapes(self) -> dict[str, list[int]]:

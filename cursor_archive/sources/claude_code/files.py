@@ -39,7 +39,7 @@ def read(call: Call) -> actions.Read:
         file.content = call.result
         return actions.Read(files=[file])
     if file.first_line and file.content:
-        file.last_line = file.first_line + len(split_lines(file.content)) - 1
+        file.last_line = file.first_line + file.content.count("\n", 0, -1)
     return actions.Read(files=[file])
 
 
