@@ -31,18 +31,24 @@ class NewPart:
     letters_fingerprint: str
 
     @classmethod
-    def of(cls, blocks: Sequence[Block], body: bytes, *, packed: bool) -> "NewPart":
+    def of(
+        cls, blocks: Sequence[Block], body: bytes, *, packed: bool, before: StoredPart | None = None
+    ) -> "NewPart":
+        """`before` is the part on disk in its place. Most parts of a long session stay as they are."""
+        bookkeeping = {
+            "body_hash": EDITED if any(block.edited for block in blocks) else body_hash(body.decode()),
+            "entries": entries_line(blocks),
+        }
+        if before and before.is_exact and before.is_recorded:
+            old, path = before.page.meta, before.page.path
+            if bookkeeping.items() <= old.items():
+                return cls(lambda: read_body(path).encode(), bookkeeping | {"blocks": old["blocks"]}, "")
         slots, all_letters = [], []
         for block in blocks:
             all_letters.append(its_letters := letters(text := block.text))
             slots.append(Slot(block, text.count("\n") + bool(text), Checksum.of(its_letters)))
-        bookkeeping = {
-            "body_hash": EDITED if any(block.edited for block in blocks) else body_hash(body.decode()),
-            "entries": entries_line(blocks),
-            "blocks": blocks_line(slots),
-        }
         later = partial(zstd.decompress, zstd.compress(body, 1)) if packed else partial(bytes, body)
-        return cls(later, bookkeeping, fingerprint([b"".join(all_letters)]))
+        return cls(later, bookkeeping | {"blocks": blocks_line(slots)}, fingerprint([b"".join(all_letters)]))
 
 
 @dataclass(slots=True)
@@ -109,7 +115,7 @@ class SessionFiles:
         self, first_path: Path, facts: Meta, parts: Sequence[NewPart], stored: StoredPage | None
     ) -> Change:
         """`stored` is the page that it is built on, which can be another session's."""
-        old = {part.page.part: part for part in stored.parts} if stored else {}
+        old = stored.by_number() if stored else {}
         change = Change(deletions=[page.path for page in self.pages if page.part > len(parts)])
         for number, part in enumerate(parts, 1):
             before = old.get(number)

@@ -147,6 +147,9 @@ class StoredPage:
         frames = {block.name: block for block in found if block.kind in FRAMES}
         return cls(parts, Version(str(pages[0].meta.get("origin", "store")), entries, frames))
 
+    def by_number(self) -> dict[int, StoredPart]:
+        return {part.page.part: part for part in self.parts}
+
 
 def meta_without_leftovers(pages: Sequence[PageFile]) -> Meta:
     """The front-matter, less what a person took out of the body. `pages` are one page's parts, in order."""

@@ -84,8 +84,3 @@ class Credentials:
             for value, kind in kinds.items()
             if not (value in names or self.redactor.allows(value))
         }
-
-    def known_in(self, key: str, names: str, texts: Iterable[str]) -> dict[str, str]:
-        """As `to_take_out`, for many short texts."""
-        joined = ["\n".join(texts).encode(errors="replace")] if self.hashes.kinds else []
-        return self.to_take_out(key, joined, names)

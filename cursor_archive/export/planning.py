@@ -11,6 +11,7 @@ from cursor_archive.archive.names import images_folder, new_page_path, under_key
 from cursor_archive.archive.page_file import read_body
 from cursor_archive.archive.rewriting import Text, redacted_pages, rewritten
 from cursor_archive.archive.session_files import Change, NewPart, SessionFiles
+from cursor_archive.archive.stored import StoredPart
 from cursor_archive.config.options import Options
 from cursor_archive.export.crediting import credited
 from cursor_archive.export.images import ignore_the_rest, link_images, pictures_in
@@ -29,7 +30,7 @@ from cursor_archive.redact import Reading, without_known
 from cursor_archive.sources.registry import family_of
 from cursor_archive.support.hashing import short_hash
 
-_PARTS_UNPACKED = 16
+_PARTS_UNPACKED = 4
 """Parts after this many are held compressed until written, to save memory."""
 
 
@@ -110,7 +111,7 @@ class Planner:
     def _updated(self, page: Path, session: Session, result: Merged | None) -> tuple[Meta, Change]:
         facts = self._facts(session, result)
         if not result:
-            return facts, self.files.change_to(page, facts, self._parts(*self._render(session)), None)
+            return facts, self.files.change_to(page, facts, self._parts(*self._render(session), {}), None)
         version, merge = result.version, result.merge
         me = self.preparation.redactor.scrub(self.preparation.author or "")[0]
         facts, theirs = credited(facts, result, me, self.files, self.relatives)
@@ -123,7 +124,8 @@ class Planner:
         if merge.needs_revision:
             # The revision comes first, so entries can move to earlier parts without a moment in none.
             entries = (replace(block, part=1) for block in entries)
-        change = self.files.change_to(page, facts, self._parts(entries, version.frames), result.stored)
+        parts = self._parts(entries, version.frames, result.stored.by_number())
+        change = self.files.change_to(page, facts, parts, result.stored)
         scrub = partial(self._scrubbed, result)
         if merge.needs_revision and not self.begun_on:
             change.revision = theirs | self.files.as_revision(page, result.stored, scrub)
@@ -154,11 +156,13 @@ class Planner:
         }
         return facts | {name: value for name, value in bookkeeping.items() if value}
 
-    def _parts(self, entries: Iterable[Block], frames: Mapping[str, Block]) -> list[NewPart]:
+    def _parts(
+        self, entries: Iterable[Block], frames: Mapping[str, Block], on_disk: Mapping[int, StoredPart]
+    ) -> list[NewPart]:
         parts: list[NewPart] = []
         redactor = self.preparation.redactor
         gate = Gate(self.files.root, redactor) if self.options.redact and not self.dry_run else None
-        for part in parts_of(entries, frames):
+        for number, part in enumerate(parts_of(entries, frames), 1):
             text, late = part.body, Counter[str]()
             if not (gate and self.files.pages and gate.is_known_clean(text.encode())):
                 # Rendering joins and cuts strings, which can make a shape that none of them had alone.
@@ -170,7 +174,9 @@ class Planner:
             if gate:
                 gate.remember_clean(body)
             blocks = _dealt_out(text, part.blocks) if late else part.blocks
-            parts.append(NewPart.of(blocks, body, packed=len(parts) >= _PARTS_UNPACKED))
+            parts.append(
+                NewPart.of(blocks, body, packed=number > _PARTS_UNPACKED, before=on_disk.get(number))
+            )
         return parts
 
 

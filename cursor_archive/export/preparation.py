@@ -77,7 +77,7 @@ class Preparation:
         session.author = str(archived["author"]) if archived.get("author") else self.author
         key = key or session_key(family_of(session.source), session.id)
         names = f"{session.id} {session.parent} {session.project} {' '.join(children_in(session))}"
-        return self.redactor.redact(session, reading, partial(self.credentials.known_in, key, names))
+        return self.redactor.redact(session, reading, partial(self.credentials.to_take_out, key, names=names))
 
 
 def children_in(session: Session) -> list[str]:

@@ -59,7 +59,8 @@ class Waves:
         self._again([k for k in self.jobs if k in keys or stumps or (cuts and credentials.passwords_for(k))])
         for key in self._read:
             title = self.outcomes[key].title
-            self.outcomes[key].title = without_known(title, credentials.known_in(key, "", [title or ""]))[0]
+            known = credentials.to_take_out(key, [(title or "").encode(errors="replace")])
+            self.outcomes[key].title = without_known(title, known)[0]
         return swept
 
     def _gather_passwords(self) -> None:

@@ -15,9 +15,9 @@ SEPARATOR = "<!-- -->"
 """Keeps a reply out of the list or the code block that the reply before it ends with."""
 
 _CONTINUES_A_BLOCK = re.compile(r"[ \t>]|(?:[-+*]|\d{1,9}[.)])(?!\S)")
-_MOST_AS_TEXT = 2_000_000
+_MOST_AS_TEXT = 1_000_000
 """After this many characters, blocks are kept as UTF-8: one emoji makes a text four times as large."""
-_MOST_UNCOMPRESSED = 32_000_000
+_MOST_UNCOMPRESSED = 16_000_000
 _SHORTEST_PACKED = 500
 _COMPRESSED = b"\x28\xb5"
 """How Zstandard begins, and no UTF-8 does."""

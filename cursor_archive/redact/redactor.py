@@ -23,7 +23,7 @@ from cursor_archive.redact.walk import ANYWHERE, Place, map_strings
 from cursor_archive.support.errors import RedactionError
 
 Value = TypeVar("Value")
-KnownIn = Callable[[Iterable[str]], Mapping[str, str]]
+KnownIn = Callable[[Iterable[bytes]], Mapping[str, str]]
 """Gives the values in these texts that are known from elsewhere to be credentials, with their kinds."""
 _Text = tuple[str, Place]
 _Texts = list[_Text]
@@ -84,8 +84,11 @@ class Redactor:
         if reading:
             unchanged = (text for index, (text, _) in enumerate(texts) if index not in spans)
             reading.clean_texts.update(filter(is_worth_abridging, unchanged))
-        kinds = known_in(changed.get(one, one[0]) for one in texts) if known_in else {}
-        value, others = without_known(_replaced(value, changed), kinds)
+        left = (
+            b"\n".join(changed.get(one, one[0]).encode(errors="replace") for one in batch.texts)
+            for batch in _batches(texts)
+        )
+        value, others = without_known(_replaced(value, changed), known_in(left) if known_in else {})
         return value, counts + others
 
     def scrub_page(self, body: str, reading: Reading) -> tuple[str, Counter[str]]:
