@@ -41,7 +41,9 @@ def parsed(chats, monkeypatch):
     return ids
 
 
-@pytest.mark.parametrize("command", [("list", "--json"), ("show", "apples")])
+@pytest.mark.parametrize(
+    "command", [("list", "--json"), ("list", "--since", "2001-01-01"), ("show", "apples")]
+)
 def test_a_session_whose_page_is_up_to_date_is_not_loaded(store, archive, loaded, command):
     arguments = (*command, store.folder, "--archive", archive.path)
     output = cli(*arguments).output
@@ -55,6 +57,14 @@ def test_list_gives_the_stores_facts_of_a_session_that_grew(store, archive, load
     rows = json.loads(cli("list", store.folder, "--archive", archive.path, "--json").stdout)
     assert [(row["id"], row["prompts"]) for row in rows if row["state"] == "grown"] == [("pears", 2)]
     assert set(loaded) == {"pears"}
+
+
+def test_the_dates_of_list_hold_for_new_and_grown_sessions_too(chats, store, archive):
+    store.chat("pears", user("Ask about pears"), reply("Here"), user("More"))
+    store.chat("figs", user("Ask about figs"))
+    listing = ("list", store.folder, "--archive", archive.path, "--json")
+    assert json.loads(cli(*listing, "--until", "2001-01-01").stdout) == []
+    assert len(json.loads(cli(*listing, "--since", "2001-01-01").stdout)) == 5
 
 
 def test_exporting_one_session_costs_the_next_export_nothing(store, archive, loaded):

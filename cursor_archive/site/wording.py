@@ -1,6 +1,7 @@
 """Numbers and names as the site spells them."""
 
 from cursor_archive.sources.registry import families, label_of
+from cursor_archive.support.wording import counted
 
 _KINDS = {
     "browser": ("browser action", "browser actions"),
@@ -30,9 +31,7 @@ _MONTHS = "January February March April May June July August September October N
 MONTHS = _MONTHS.split()
 """The names in `calendar` would follow the machine's locale."""
 
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+count = counted
 
 
 def calls_of_kind(kind: str, number: int) -> str:
