@@ -85,7 +85,8 @@ class Team:
                 if case.touches:
                     min((self.folder / "logs" / "sessions").glob("*/*.md")).touch()
                 yield case.name, self._run(case.where, *case.through, *_COMMAND, *case.arguments)
-        shutil.rmtree(self.folder / "new")
+        for made in ("new", "one"):
+            shutil.rmtree(self.folder / made, ignore_errors=True)
         self._run("logs", "git", "reset", "--hard")
         self._run("logs", "git", "clean", "-d", "--force")
         self._run("logs", *_COMMAND, "private", "--undo", session)
@@ -115,6 +116,8 @@ def _cases(session: str, code: Path, folder: Path) -> list[Case]:
         Case("--help", ("--help",)),
         Case("init", ("init",), where="new"),
         Case("list", ("list",)),
+        Case("list --since", ("list", "--since", "2026-06-01")),
+        Case("list, all new", ("list", "../stores", "--archive", "other")),
         Case("list --archive", ("list", *archive)),
         *(
             Case(f"show {form}{label}", ("show", session, "--format", form, *flags))
@@ -124,10 +127,11 @@ def _cases(session: str, code: Path, folder: Path) -> list[Case]:
         Case("export --dry-run", ("export", "--dry-run")),
         Case("export --dry-run, all new", ("export", "--dry-run", "--archive", "other")),
         Case("export --pick, all new", ("export", "--pick", "--archive", "other"), through=in_a_terminal),
-        Case("export --id, new", ("export", "--id", session[:8], "--archive", folder / "new" / "one")),
+        Case("export --id, new", ("export", "--id", session[:8], "--archive", folder / "one")),
         Case("check, first after an export", ("check",)),
         Case("check, with no cache, as in CI", ("check",), without=("clean",)),
         Case("check, again, as in a hook", ("check",)),
+        Case("scrub, after a check", ("scrub",)),
         Case("search, first", ("search", "return"), without=("terminal",)),
         Case("search, again", ("search", "why did the tests fial")),
         Case("search, after a pull", ("search", "return"), touches=True),
@@ -136,7 +140,7 @@ def _cases(session: str, code: Path, folder: Path) -> list[Case]:
         Case("commits of one", ("commits", "HEAD~..", "--markdown", *archive), where=code),
         Case("blame, with no cache", blame, without=("edits", "clean"), where=code),
         Case("blame, again", blame, where=code),
-        Case("scrub", ("scrub",)),
+        Case("scrub, with no cache", ("scrub",), without=("clean",)),
         Case("export --id", ("export", "--id", session[:8])),
         Case("private", ("private", session)),
         Case("remove", ("remove", session)),

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from itertools import filterfalse
 from pathlib import Path
 from urllib.parse import quote
 
 from cursor_archive.archive.catalog import PageFile
-from cursor_archive.archive.page_file import read_body
 from cursor_archive.blame.attribution import Attribution
 from cursor_archive.blame.forge import Forge
 from cursor_archive.blame.locating import setup_for
@@ -20,6 +20,8 @@ from cursor_archive.site.addresses import Addresses, session_route
 from cursor_archive.support import git
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.errors import ConfigError, GitError
+
+_MOST_BYTES_SCANNED = 4 * 2**20
 
 
 class Inquiry:
@@ -55,13 +57,12 @@ class Inquiry:
         return Attribution(Repository(self.root, sessions, self.options, self._projects))
 
     def is_known_clean(self, turns: Iterable[Turn]) -> bool:
-        """By the gate's cached verdicts. Scanning whole pages would take longer than to `redact`."""
+        """The gate's verdicts are cached, but a first scan of many pages is slower than to `redact`."""
         sessions = {one.session for one in _with_typed(turns)}
         pages = [page.path for session in sessions for page in session.archived.parts]
-        is_known = Gate(self.archive, self.redactor).is_known_clean
-        unknown = [page for page in pages if not is_known(page.read_bytes())]
-        has_known_bodies = all(is_known(read_body(page).encode()) for page in unknown)
-        return has_known_bodies and not check_files(unknown, self.options, self.archive)
+        unknown = filterfalse(Gate(self.archive, self.redactor).knows_body_of, pages)
+        is_little = sum(page.stat().st_size for page in unknown) <= _MOST_BYTES_SCANNED
+        return is_little and not check_files(pages, self.options, self.archive)
 
     def redact(self, turns: Iterable[Turn]) -> bool:
         """A page can be older than the rules, or edited by hand. Says whether anything was taken out."""

@@ -4,7 +4,7 @@ import os
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import filterfalse
 from pathlib import Path
 
 from cursor_archive.archive.catalog import markdown_files, paths_by_key, removed_keys, twins_among
@@ -80,16 +80,21 @@ def page_folders_of(repository: Path | None) -> list[Path]:
 
 def _faults(root: Path, places: Sequence[Path]) -> Iterator[tuple[Path, Finding]]:
     for key, paths in _sessions_in(places):
-        contents = [path.read_bytes() for path in paths]
-        if conflicted := list(compress(paths, map(is_in_conflict, paths, contents))):
+        changed = list(filterfalse(_is_untouched, paths))
+        if conflicted := list(filter(is_in_conflict, changed)):
             yield from ((path, Finding(1, CONFLICT)) for path in conflicted)
             continue
         if len(paths) > 1:
             twins = twins_among(SessionFiles.read(root, key, paths).pages)
             yield from ((shorter.path, Finding(1, TWIN)) for shorter, _ in twins)
-        pages = [] if all(map(has_its_hash, contents)) else SessionFiles.read(root, key, paths).pages
+        pages = SessionFiles.read(root, key, paths).pages if changed else []
         if pages and meta_without_leftovers(pages) != pages[0].meta:
             yield pages[0].path, Finding(1, LEFTOVER)
+
+
+def _is_untouched(path: Path) -> bool:
+    content = path.read_bytes()
+    return has_its_hash(content) and not is_in_conflict(path, content)
 
 
 def _sessions_in(places: Sequence[Path]) -> Iterator[tuple[str, list[Path]]]:

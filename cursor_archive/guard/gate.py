@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cursor_archive.archive.page_file import read_text
+from cursor_archive.archive.page_file import read_body, read_text
 from cursor_archive.config.options import Options
 from cursor_archive.pages.frontmatter import OUR_KEYS, split_page
 from cursor_archive.redact.redactor import Finding, Redactor
@@ -55,6 +55,10 @@ class Gate:
 
     def is_known_clean(self, text: bytes) -> bool:
         return self._verdicts.has(fingerprint([self.redactor.digest, text]))
+
+    def knows_body_of(self, path: Path) -> bool:
+        """Whether no more than the page's front-matter is left to scan."""
+        return self.is_known_clean(path.read_bytes()) or self.is_known_clean(read_body(path).encode())
 
     def findings_in(self, path: Path) -> list[Finding]:
         text = read_text(path)

@@ -55,7 +55,9 @@ class _SessionScrubber:
         old = [read_page(page.path) for page in pages]
         current = [page for page in pages if not page.revision]
         first = (meta_without_leftovers(current), old[0][1]) if current else old[0]
-        new, redactions = redacted_pages([first, *old[1:]], self._scrubbed)
+        is_known = all(self.gate.knows_body_of(page.path) for page in pages)
+        scrub = self._scrubbed_if_needed if is_known else self.redactor.scrub
+        new, redactions = redacted_pages([first, *old[1:]], scrub)
         paths = self._paths(pages, new[0][0])
         writes = {
             path: stamped(page, before, after)
@@ -68,12 +70,10 @@ class _SessionScrubber:
                 _clear_away(page.path, path)
         return ScrubReport(list(writes), redactions)
 
-    def _scrubbed(self, pages: list[Text]) -> tuple[list[Text], Counter[str]]:
-        """Bodies that the gate knows to be clean are scanned only if the front-matter holds a secret."""
-        is_clean = all(self.gate.is_known_clean(body.encode()) for _, body in pages)
-        if is_clean and not self.redactor.redact([meta for meta, _ in pages])[1]:
-            return pages, Counter()
-        return self.redactor.scrub(pages)
+    def _scrubbed_if_needed(self, pages: list[Text]) -> tuple[list[Text], Counter[str]]:
+        """Bodies that are known to be clean can only hold a secret that the front-matter gives away."""
+        has_secret = self.redactor.redact([meta for meta, _ in pages])[1]
+        return self.redactor.scrub(pages) if has_secret else (pages, Counter())
 
     def _paths(self, pages: list[PageFile], meta: Meta) -> list[Path]:
         """Where the pages belong: where they are, unless their path holds a word that must go."""
