@@ -105,8 +105,8 @@ class Page:
 def everything_in(folder):
     """The names and text of all files, with a site's search index and downloads unpacked, in lower case."""
     files = ((str(path), data) for path, data in files_in(folder).items() if "data" not in path.parts)
-    files = ((name, b"" if name.endswith(".md.js") else data) for name, data in files)
-    downloads = map(unpacked, folder.rglob("*.md.js"))
+    files = ((name, b"" if name.endswith((".md.js", "paths.js")) else data) for name, data in files)
+    downloads = map(unpacked, [*folder.rglob("*.md.js"), *folder.rglob("paths.js")])
     return "\n".join(
         [index_text(folder), *downloads, *(name + data.decode(errors="replace") for name, data in files)]
     ).lower()

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
-from sys import intern
 
 import msgspec
 
@@ -35,10 +34,6 @@ class EditFacts(msgspec.Struct, array_like=True, gc=False):
     size: tuple[int, int] | None
     """Lines added and removed, if the page has a diff."""
     is_cut: bool
-
-    def __post_init__(self) -> None:
-        # A build keeps every edit of every session, and most of them repeat these.
-        self.path, self.turn, self.status = intern(self.path), intern(self.turn), intern(self.status)
 
     @property
     def took_effect(self) -> bool:

@@ -2,7 +2,6 @@
 
 import textwrap
 from itertools import takewhile
-from sys import intern
 
 import msgspec
 from selectolax.lexbor import LexborNode
@@ -47,11 +46,6 @@ class Facts(msgspec.Struct):
     tasks: list[Task] | None = None
     """The last todo list."""
     edits: list[EditFacts] = []
-
-    def __post_init__(self) -> None:
-        # A build keeps the facts of every page, and the front-matter and other pages have the same paths.
-        self.changed = {intern(path): anchor for path, anchor in self.changed.items()}
-        self.read = {intern(path): anchor for path, anchor in self.read.items()}
 
 
 def collect_facts(page: ParsedPage) -> Facts:

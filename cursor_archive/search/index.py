@@ -20,7 +20,14 @@ import msgspec
 from cursor_archive.search import rules
 from cursor_archive.search.documents import FOLDER, Document, PassagesOf
 from cursor_archive.search.packing import packed_script
-from cursor_archive.search.shards import Layout, Shard, group_into_shards, shards_of
+from cursor_archive.search.shards import (
+    Layout,
+    Shard,
+    group_into_shards,
+    in_browser_order,
+    postings_in,
+    shards_of,
+)
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.hashing import fingerprint
 
@@ -31,6 +38,7 @@ excerpts links box page landing""".split()
 """Joined into one file. Each uses only those before it."""
 _INDENT_OR_COMMENT = re.compile(rb"^ +(?://.*\n|/\*\*.*\*/\n)?", re.MULTILINE)
 """Every page loads the scripts, and these are a quarter of them. A file's heading stays, with its credit."""
+_CORRECTED_TO = range(rules.SHORTEST_CORRECTED - 1, rules.LONGEST_CORRECTED + 2)
 _WORD_FILE_BYTES = 48_000
 _QUICK_COMPRESSION = 1
 """Word files are written by every build, and are mostly digits that harder work does not shrink."""
@@ -62,14 +70,14 @@ def _write_data(groups: list[list[Document]], shards: Iterable[Shard], folder: P
     for group, shard in zip(groups, shards, strict=True):
         postings.append(shard)
         sessions += [_catalog_row(*each, folder) for each in zip(group, shard.layouts, strict=True)]
-    spellings = {
-        length: _write(packed_script(msgspec.json.encode(" ".join(words))), folder)
-        for length, words in postings.words_by_length().items()
-    }
     word_files = [
         (first_key, _write(packed_script(json, _QUICK_COMPRESSION), folder))
-        for first_key, json in postings.files()
+        for first_key, json in _word_files(postings.by_key())
     ]
+    spellings = {
+        length: _write(packed_script(msgspec.json.encode(" ".join(sorted(words)))), folder)
+        for length, words in sorted(postings.words_by_length.items())
+    }
     catalog = msgspec.json.encode(
         {
             "sessions": sessions,
@@ -105,33 +113,39 @@ def _write(script: bytes, folder: Path) -> str:
 
 class _JoinedPostings:
     def __init__(self) -> None:
-        self._steps: defaultdict[str, bytearray] = defaultdict(bytearray)
+        self._by_letter: defaultdict[int, dict[int, bytes]] = defaultdict(dict)
         self.starts = [0]
+        self.words_by_length: defaultdict[int, set[str]] = defaultdict(set)
+        """Those that a typo can be corrected to. `by_key` fills it."""
 
     def append(self, shard: Shard) -> None:
-        joined, jump = self._steps, b",-%d," % len(self.starts)
-        for key, steps in zip(shard.keys, shard.steps, strict=True):
-            joined[key] += jump + steps
+        for letter, packed in shard.postings.items():
+            self._by_letter[letter][len(self.starts)] = packed
         self.starts.append(self.starts[-1] + sum(sum(layout.field_lengths) for layout in shard.layouts))
 
-    def words_by_length(self) -> dict[int, list[str]]:
-        by_length = defaultdict(list)
-        for word in sorted({key[:-2] for key in self._steps}):
-            if word.isalpha() and rules.SHORTEST_CORRECTED - 1 <= len(word) <= rules.LONGEST_CORRECTED + 1:
-                by_length[len(word)].append(word)
-        return by_length
+    def by_key(self) -> Iterator[tuple[str, bytearray]]:
+        """In order. Only the keys of one letter are unpacked at a time."""
+        for letter in sorted(self._by_letter):
+            joined: defaultdict[str, bytearray] = defaultdict(bytearray)
+            for number, packed in self._by_letter.pop(letter).items():
+                jump = b",-%d," % number
+                for key, steps in postings_in(packed).items():
+                    joined[key] += jump + steps
+            for key in sorted(joined, key=in_browser_order):
+                if (word := key[:-2]).isalpha() and len(word) in _CORRECTED_TO:
+                    self.words_by_length[len(word)].add(word)
+                yield key, joined[key][1:]
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """The first key and the JSON of each word file. A common word gets a file to itself."""
-        batch: dict[str, msgspec.Raw] = {}
-        size = 0
-        # JavaScript compares strings by UTF-16 code units.
-        for key in sorted(self._steps, key=lambda key: key.encode("utf-16-be")):
-            steps = self._steps.pop(key)
-            if batch and size + len(steps) > _WORD_FILE_BYTES:
-                yield next(iter(batch)), msgspec.json.encode(batch)
-                batch, size = {}, 0
-            batch[key] = msgspec.Raw(b"[" + steps[1:] + b"]")
-            size += len(key) + len(steps)
-        if batch:
+
+def _word_files(postings: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[str, bytes]]:
+    """The first key and the JSON of each. A common word gets a file to itself."""
+    batch: dict[str, msgspec.Raw] = {}
+    size = 0
+    for key, steps in postings:
+        if batch and size + len(steps) > _WORD_FILE_BYTES:
             yield next(iter(batch)), msgspec.json.encode(batch)
+            batch, size = {}, 0
+        batch[key] = msgspec.Raw(b"[" + steps + b"]")
+        size += len(key) + len(steps)
+    if batch:
+        yield next(iter(batch)), msgspec.json.encode(batch)

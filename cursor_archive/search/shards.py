@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from operator import itemgetter, sub
 
@@ -15,6 +15,7 @@ from cursor_archive.search.documents import Document, PassagesOf
 from cursor_archive.search.packing import packed_script
 from cursor_archive.search.rows import Row, session_rows
 from cursor_archive.support.cache import Cache
+from cursor_archive.support.compression import zstd
 from cursor_archive.support.hashing import fingerprint
 from cursor_archive.support.parallel import map_in_processes
 
@@ -34,9 +35,18 @@ class Layout(msgspec.Struct, array_like=True):
 
 class Shard(msgspec.Struct, array_like=True):
     layouts: list[Layout]
-    keys: list[str]
-    steps: list[bytes]
+    postings: dict[int, bytes]
+    """By the keys' first letter, and compressed, since the index is joined from all shards at once."""
+
+
+def postings_in(packed: bytes) -> dict[str, bytes]:
     """For each key, JSON numbers with commas between: from the shard's start to each position in turn."""
+    return msgspec.msgpack.decode(zstd.decompress(packed), type=dict[str, bytes])
+
+
+def in_browser_order(key: str) -> bytes:
+    """JavaScript compares strings by UTF-16 code units."""
+    return key.encode("utf-16-be")
 
 
 def group_into_shards(documents: Sequence[Document]) -> list[list[Document]]:
@@ -104,7 +114,11 @@ class _ShardBuilder:
         for token, places in self._by_token.items():
             for key in words.keys(token):
                 by_key[key].append(places)
-        return Shard(self._layouts, list(by_key), list(map(_steps, by_key.values())))
+        by_letter: defaultdict[int, dict[str, bytes]] = defaultdict(dict)
+        for key, lists in by_key.items():
+            by_letter[_letter(key[0])][key] = _steps(lists)
+        packed = {letter: zstd.compress(msgspec.msgpack.encode(one), 1) for letter, one in by_letter.items()}
+        return Shard(self._layouts, packed)
 
     def _add_row(self, row: Row, session_start: int) -> list[Row]:
         pieces = []
@@ -117,6 +131,13 @@ class _ShardBuilder:
             self._position += len(tokens)
         self._position += 1  # The gap keeps a phrase from running on into the next passage.
         return pieces
+
+
+@lru_cache(maxsize=10_000)
+def _letter(initial: str) -> int:
+    """Beyond Latin, 256 letters count as one."""
+    high, low, *_ = in_browser_order(initial)
+    return high * 256 or low
 
 
 def _sheets(rows: Sequence[Row]) -> Iterator[tuple[int, bytes]]:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import NamedTuple
 
 import xxhash
@@ -85,7 +84,11 @@ def file_changes(session: SiteSession) -> list[FileChange]:
     steps: dict[str, list[Step]] = defaultdict(list, {path: [] for path in session.files_changed})
     for step in _steps(session):
         steps[step.edit.path].append(step)
-    files = [FileChange(path, found, _is_created(session, found)) for path, found in steps.items()]
+    first_read = {path: part for part in reversed(session.parts) for path in part.facts.read}
+    files = [
+        FileChange(path, found, _is_created(session, found, first_read.get(path)))
+        for path, found in steps.items()
+    ]
     return sorted(
         files, key=lambda file: (not file.is_changed, file.path.casefold().rpartition("/"), file.path)
     )
@@ -102,9 +105,8 @@ def _steps(session: SiteSession) -> Iterator[Step]:
             yield Step(edit, turns[edit.turn], part, position)
 
 
-def _is_created(session: SiteSession, steps: list[Step]) -> bool:
+def _is_created(session: SiteSession, steps: list[Step], first_read: SitePart | None) -> bool:
     first = next((step for step in steps if step.edit.took_effect), None)
     if not first or first.edit.effect is not Effect.CREATES:
         return False
-    earlier = takewhile(lambda part: part is not first.part, session.parts)
-    return not any(first.edit.path in part.facts.read for part in earlier)
+    return not first_read or session.parts.index(first_read) >= session.parts.index(first.part)

@@ -146,9 +146,7 @@ class Publication:
             _with_folder(folder / f"{part.route}{downloads.SUFFIX}").write_bytes(script)
         for picture in self._references.pictures:
             shutil.copyfile(Path(self._options.archive, picture), _with_folder(folder / picture))
-        _with_folder(folder / PATHS_SCRIPT).write_bytes(
-            self._file_index.paths_script(self.addresses).encode()
-        )
+        _with_folder(folder / PATHS_SCRIPT).write_bytes(self._file_index.paths_script(self.addresses))
 
     def indexing(self, folder: Path, cache: Cache) -> AbstractContextManager[None]:
         """Write the search index while the block runs."""

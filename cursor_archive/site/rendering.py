@@ -1,7 +1,8 @@
 """Parses each page once, over all cores, and caches its HTML, facts, passages and downloads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -21,6 +22,8 @@ from cursor_archive.support.cache import Cache
 from cursor_archive.support.errors import SiteError
 from cursor_archive.support.hashing import fingerprint
 from cursor_archive.support.parallel import map_in_processes
+
+_PARTS_IN_USE = 100
 
 
 class _Rendered(msgspec.Struct, array_like=True):
@@ -44,12 +47,14 @@ class RenderedPages:
     """Without them, a page has to hold its bulk itself."""
     keys: dict[Path, str] = field(default_factory=dict)
 
-    def prepare(self, pages: Sequence[Path]) -> dict[Path, Facts]:
+    def prepare(self, pages: Sequence[Path]) -> Callable[[Path], Facts]:
+        """Gives each page's facts. They are kept packed, in a quarter of the memory."""
         self.keys.update({page: self._key(page) for page in pages})
         self.cache.keep_only(self.keys.values())
         missing = [page for page in pages if not self.cache.has(self.keys[page])]
         made = dict(zip(missing, map_in_processes(self._facts, missing), strict=True))
-        return {page: made.get(page) or self._facts(page) for page in pages}
+        packed = {page: made.get(page) or self._facts(page) for page in pages}
+        return lru_cache(_PARTS_IN_USE)(lambda page: msgspec.msgpack.decode(packed[page], type=Facts))
 
     def html(self, page: Path) -> str:
         return msgspec.msgpack.decode(self._rendered(page).html, type=str)
@@ -66,8 +71,8 @@ class RenderedPages:
     def trail(self, page: Path) -> list[Turn]:
         return msgspec.msgpack.decode(self._rendered(page).trail, type=list[Turn])
 
-    def _facts(self, page: Path) -> Facts:
-        return msgspec.msgpack.decode(self._rendered(page).facts, type=Facts)
+    def _facts(self, page: Path) -> bytes:
+        return bytes(self._rendered(page).facts)
 
     def _key(self, page: Path) -> str:
         return fingerprint([self.search_everything, self.with_trails, self.has_scripts, page.read_bytes()])

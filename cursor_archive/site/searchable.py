@@ -85,7 +85,7 @@ def _searchable(options: Options, due: Files, scratch: Path) -> tuple[list[SiteS
     facts = defaultdict(Facts, {path: collect_facts(ParsedPage(read_body(path))) for path in untitled})
     redactor = Redactor(options)
     warnings = [f"not searched: {redactor.without_words(reason)}" for reason in unfit.values()]
-    sessions = [site_session(one, facts, options.timezone) for one in shown]
+    sessions = [site_session(one, facts.__getitem__, options.timezone) for one in shown]
     return sessions, Indexed(warnings, _telling_on_others(due, files, hidden))
 
 

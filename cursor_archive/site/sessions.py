@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -26,7 +26,11 @@ class SitePart:
     path: Path
     relative: str
     route: str
-    facts: Facts
+    facts_of: Callable[[Path], Facts]
+
+    @property
+    def facts(self) -> Facts:
+        return self.facts_of(self.path)
 
 
 class SiteCommit(NamedTuple):
@@ -148,7 +152,7 @@ class Lines(NamedTuple):
 
 
 def link_sessions(
-    archived: Sequence[ArchivedSession], facts: Mapping[Path, Facts], zone: str
+    archived: Sequence[ArchivedSession], facts: Callable[[Path], Facts], zone: str
 ) -> list[SiteSession]:
     """The sessions, newest first, each linked to its parent, children and revisions."""
     sessions = [site_session(one, facts, zone) for one in archived]
@@ -170,10 +174,10 @@ def _seconds(moment: datetime | None) -> float:
     return moment.timestamp() if moment else 0
 
 
-def site_session(session: ArchivedSession, facts: Mapping[Path, Facts], zone: str) -> SiteSession:
+def site_session(session: ArchivedSession, facts: Callable[[Path], Facts], zone: str) -> SiteSession:
     meta = EditedMeta(session.meta, ZoneInfo(zone))
     parts = [
-        SitePart(page.path, page.relative, session_route(page.relative, session.key), facts[page.path])
+        SitePart(page.path, page.relative, session_route(page.relative, session.key), facts)
         for page in session.parts
     ]
     first_prompt = next((prompt.text for part in parts for prompt in part.facts.prompts if prompt.text), "")

@@ -70,11 +70,11 @@ def test_an_opened_block_is_coloured_and_can_be_copied_and_linked_to(file, open_
     assert not any(".md.js" in url for url in tab.requests)
     (block := fold(tab.page, "Read file: till.py")).locator("summary").click()
     expect(block.locator(".hljs-built_in").first).to_have_text("len")
-    block.get_by_title("Copy to clipboard").click()
-    assert tab.page.evaluate("navigator.clipboard.readText()").strip() == long("contents")
     expect(block.get_by_role("link", name="Link to this call")).to_be_visible()
     tab.assert_clean()
     assert tab.serious_axe_findings() == []
+    block.get_by_title("Copy to clipboard").click()
+    assert tab.page.evaluate("navigator.clipboard.readText()").strip() == long("contents")
 
 
 def test_expand_all_fills_every_block_and_a_reload_keeps_the_place(file, open_tab):

@@ -182,3 +182,21 @@ def test_a_link_to_a_file_stays_on_it_while_the_diff_above_is_numbered(store, ar
     page = open_tab(address, viewport=NARROW).page
     expect(page.locator(".ca-numbered")).to_have_count(2)
     assert 40 < page.locator(":target").bounding_box()["y"] < 120
+
+
+def test_a_link_and_a_reload_land_on_a_file_far_down_a_long_view(store, archive, open_tab):
+    files = [write(f"f{number:02}.py", f"x = {number}\n" * (1 + number * 37 % 90)) for number in range(40)]
+    archive.build(store.chat("s", user("Write"), *files).folder)
+    tab = open_tab(archive.site / "files.html")
+    tab.page.locator(".ca-file", has_text="f30.py").get_by_role("link").click()
+    wanted = tab.page.locator(".ca-change:target")
+    for step in (tab.page.wait_for_load_state, tab.page.reload):
+        step()
+        expect(wanted.locator(".hljs-number").first).to_have_text("30")
+        expect(wanted.locator("summary")).to_be_in_viewport()
+        assert 0 < wanted.bounding_box()["y"] < 150
+    expect(wanted.get_by_title("Copy to clipboard")).to_be_attached()
+    tab.page.locator(".ca-folders a", has_text="f12.py").click()
+    expect(wanted.locator(".hljs-number").first).to_have_text("12")
+    assert 0 < wanted.bounding_box()["y"] < 150
+    tab.assert_clean()

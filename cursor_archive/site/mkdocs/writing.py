@@ -85,7 +85,7 @@ class PageWriter:
         return shell
 
     def _frame(self, view: PageView) -> str:
-        if not view.costly_values:
+        if "made_from" not in view.values:
             return self._publication.html(view)
         values = _described(list(view.values.items()))
         self._keys.add(key := fingerprint([self._publication.addresses, view.route, view.title, values]))

@@ -1,28 +1,30 @@
 """The file index: every file by project, with the sessions that changed it and those that read it."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+import msgspec
 import xxhash
 
+from cursor_archive.search.packing import packed_script
 from cursor_archive.site.addresses import BROWSE, FILES, Addresses
 from cursor_archive.site.changes import Size
 from cursor_archive.site.sessions import SiteSession
 from cursor_archive.site.views.changes import places_of_changes
-from cursor_archive.site.views.groups import BY_PROJECT, Label
-from cursor_archive.site.views.view import PageView, paginate
+from cursor_archive.site.views.groups import BY_PROJECT, Group, Label
+from cursor_archive.site.views.view import Pager, PageView, paginate
 
 LINKS_PER_PAGE = 1000
 PATHS_SCRIPT = f"{BROWSE}/files/paths.js"
-"""Lets the filter find paths on other pages. A script, because a page opened from disk cannot fetch."""
+"""Lets the filter find paths on other pages."""
 
 
 class Outcome(NamedTuple):
-    """All that the index shows of a change. It is kept for every file of every session."""
+    """All that the index shows of a change."""
 
     size: Size
     is_created: bool
@@ -30,7 +32,8 @@ class Outcome(NamedTuple):
 
 
 class Visit(NamedTuple):
-    session: SiteSession
+    session: int
+    """Its place in the index's list."""
     route: str
     anchor: str
     change: Outcome | None = None
@@ -61,60 +64,67 @@ class Row(NamedTuple):
 
 
 class FileIndex:
+    """Its pages are kept packed until each is written, as they hold every file of every session."""
+
     def __init__(self, sessions: Sequence[SiteSession]) -> None:
-        rows = [row for group in BY_PROJECT.groups(sessions) for row in _rows(group.label, group.sessions)]
-        self._pages = list(paginate(rows, FILES, f"{BROWSE}/files", LINKS_PER_PAGE, Row.links))
+        self._sessions = sessions
+        numbers = {session: number for number, session in enumerate(sessions)}
+        rows = [row for group in BY_PROJECT.groups(sessions) for row in _rows(group, numbers)]
+        self._pages: list[tuple[Pager, bytes]] = []
+        self._starts: dict[Label, str] = {}
+        self._total = 0
+        for pager, on_page in paginate(rows, FILES, f"{BROWSE}/files", LINKS_PER_PAGE, Row.links):
+            self._pages.append((pager, msgspec.msgpack.encode(on_page)))
+            self._total += sum(not row.continued for row in on_page)
+            for row in on_page:
+                self._starts.setdefault(row.project, pager.route)
 
     def views(self) -> Iterator[PageView]:
-        starts: dict[Label, str] = {}
-        total = 0
-        for pager, rows in self._pages:
-            total += sum(not row.continued for row in rows)
-            for row in rows:
-                starts.setdefault(row.project, pager.route)
-        for pager, rows in self._pages:
-            projects = [(label, list(same)) for label, same in groupby(rows, lambda row: row.project)]
-            values = {
-                "projects": projects,
-                "starts": starts,
-                "total": total,
-                "pager": pager,
-                "paths_script": PATHS_SCRIPT,
-            }
-            yield PageView(pager.route, pager.titled("Files"), "files.html", FILES, values)
+        shared = {"sessions": self._sessions, "starts": self._starts, "total": self._total}
+        for pager, packed in self._pages:
+            values = {**shared, "pager": pager, "paths_script": PATHS_SCRIPT}
+            title, rows = pager.titled("Files"), partial(_values, packed)
+            yield PageView(pager.route, title, "files.html", FILES, values, costly_values=rows)
 
-    def paths_script(self, addresses: Addresses) -> str:
+    def paths_script(self, addresses: Addresses) -> bytes:
         pages = [
-            [
-                addresses.url(pager.route),
-                label.name,
-                [
-                    [row.path, row.anchor, row.times_changed, row.times_read]
-                    for row in same
-                    if not row.continued
-                ],
-            ]
-            for pager, rows in self._pages
-            for label, same in groupby(rows, lambda row: row.project)
+            (addresses.url(pager.route), label.name, _paths(rows))
+            for pager, packed in self._pages
+            for label, rows in _by_project(packed)
         ]
-        return f"window.cursorArchivePaths={json.dumps(pages, separators=(',', ':'))};\n"
+        return packed_script(msgspec.json.encode(pages))
 
 
-def _rows(project: Label, sessions: list[SiteSession]) -> Iterator[Row]:
+def _by_project(packed: bytes) -> list[tuple[Label, list[Row]]]:
+    rows = msgspec.msgpack.decode(packed, type=list[Row])
+    return [(label, list(same)) for label, same in groupby(rows, lambda row: row.project)]
+
+
+def _values(packed: bytes) -> dict[str, object]:
+    return {"projects": _by_project(packed)}
+
+
+def _paths(rows: Iterable[Row]) -> msgspec.Raw:
+    """Encoded at once, as those of all pages would take much memory."""
+    paths = [(row.path, row.anchor, row.times_changed, row.times_read) for row in rows if not row.continued]
+    return msgspec.Raw(msgspec.json.encode(paths))
+
+
+def _rows(project: Group, numbers: dict[SiteSession, int]) -> Iterator[Row]:
     files: dict[str, _Visits] = defaultdict(_Visits)
-    for session in sessions:
+    for session in project.sessions:
         changes = {
             path: place for path, place in places_of_changes(session).items() if place.change.is_changed
         }
         for path, (route, change) in changes.items():
             outcome = Outcome(change.size, change.is_created, change.is_deleted)
-            files[path].changed.append(Visit(session, route, change.anchor, outcome))
+            files[path].changed.append(Visit(numbers[session], route, change.anchor, outcome))
         for path, place in session.readings().items():
             if path not in changes:
-                files[path].read.append(Visit(session, *place))
+                files[path].read.append(Visit(numbers[session], *place))
     for path in sorted(files, key=lambda path: (path.casefold(), path)):
         changed, read = tuple(files[path].changed), tuple(files[path].read)
         for start in range(0, len(changed) + len(read), LINKS_PER_PAGE):
             end = start + LINKS_PER_PAGE
             read_here = read[max(0, start - len(changed)) : max(0, end - len(changed))]
-            yield Row(project, path, changed[start:end], read_here, len(changed), len(read), start > 0)
+            yield Row(project.label, path, changed[start:end], read_here, len(changed), len(read), start > 0)

@@ -21,7 +21,10 @@ class PageView:
     part: SitePart | None = None
     """On a session's page, the Markdown that it shows."""
     costly_values: Callable[[], Mapping[str, object]] | None = None
-    """More values, which follow from `values`. A page that the last build kept does without them."""
+    """More values, made as the page is written.
+
+    With `made_from` among the `values`, these follow from those, and the page is kept for the next build.
+    """
 
     def all_values(self) -> dict[str, object]:
         return {**self.values, **(self.costly_values() if self.costly_values else {})}

@@ -36,5 +36,12 @@ const archivePage = (() => {
     return blocks[countAbove(blocks, readingLine() + 1) - 1];
   }
 
-  return { article, transcript, readingLine, topOf, countAbove, blockBeingRead };
+  /** The data in one of the site's compressed scripts. The search's script, which comes later, unpacks it. */
+  async function load(address) {
+    if (!window.sessionSearch) await new Promise((done) => addEventListener("DOMContentLoaded", done));
+    // The query keeps a browser from answering with what it had before the site was rebuilt.
+    return sessionSearch.unpack(`${address}?${Date.now()}`);
+  }
+
+  return { article, transcript, readingLine, topOf, countAbove, blockBeingRead, load };
 })();

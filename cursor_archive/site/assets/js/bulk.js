@@ -1,18 +1,9 @@
 // Gives a block the body that bulk.py took out of the page, once it is opened or searched.
 archivePage.bulk = (() => {
-  const { transcript, blockBeingRead, topOf } = archivePage;
+  const { transcript, blockBeingRead, topOf, load } = archivePage;
   const EMPTY = "details[data-bulk]";
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   let bodies;
-
-  /** One of the scripts that downloads.py writes. */
-  async function load(address) {
-    if (!window.sessionSearch) await new Promise((done) => addEventListener("DOMContentLoaded", done));
-    // The query keeps a browser from answering with what it had before the site was rebuilt.
-    return sessionSearch.unpack(`${address}?${Date.now()}`).catch(() => {
-      throw new Error("the site lacks a file of this session");
-    });
-  }
 
   function allBodies() {
     return (bodies ??= load(transcript.dataset.texts).then(({ bulk }) => bulk, () => (bodies = null)));
@@ -65,5 +56,5 @@ archivePage.bulk = (() => {
     transcript?.addEventListener(type, ({ target }) => bodies === undefined && target.closest(EMPTY) && allBodies());
   }
 
-  return { load, fillOpen, fillAround };
+  return { fillOpen, fillAround };
 })();

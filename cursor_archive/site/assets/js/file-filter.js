@@ -44,10 +44,10 @@
     return item;
   }
 
-  function listFromAllPages() {
+  function listFromAllPages(pages) {
     const isMatch = matcher();
     const active = words().length > 0;
-    const found = !active ? [] : window.cursorArchivePaths.flatMap(([url, project, files]) =>
+    const found = (active ? pages : []).flatMap(([url, project, files]) =>
       files.filter(([path]) => isMatch(path)).map((file) => ({ url, project, file })));
     matches.replaceChildren(...found.slice(0, MOST_LISTED).map(listItem));
     for (const section of document.querySelectorAll(".ca-project-files")) section.hidden = active;
@@ -56,10 +56,8 @@
 
   async function update() {
     const source = filter.dataset.paths;
-    if (source && words().length) {
-      await (loaded ??= new Promise((onload) => document.head.append(make("script", { src: source, onload }))));
-    }
-    const found = source ? listFromAllPages() : filterInPlace();
+    const pages = source && words().length ? await (loaded ??= archivePage.load(source)) : [];
+    const found = source ? listFromAllPages(pages) : filterInPlace();
     const active = words().length > 0;
     const cut = source && found > MOST_LISTED ? `; the first ${MOST_LISTED} are listed` : "";
     filter.querySelector("[role=status]").textContent = active ? `${counted(found, "matching file")}${cut}` : "";

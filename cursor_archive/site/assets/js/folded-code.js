@@ -1,7 +1,8 @@
 // The theme measures each code block to give it a copy button, which lays out a long page hundreds of
-// times. So folded blocks step aside while it starts, and get the same button from here.
+// times. So blocks out of sight step aside while it starts, and get the same button from here.
 (() => {
-  const blocks = [...document.querySelectorAll(".ca-transcript details:not([open]) pre > code")];
+  const OUT_OF_SIGHT = ":is(.ca-transcript details:not([open]), .ca-change:nth-child(n + 6)) pre > code";
+  const blocks = [...document.querySelectorAll(OUT_OF_SIGHT)];
   const places = blocks.map((code) => code.parentElement);
   for (const code of blocks) code.remove();
   let count = 0;
@@ -19,7 +20,10 @@
     pre.append(holder, code);
   }
 
-  addEventListener("load", () => places.forEach((pre, index) => putBack(pre, blocks[index])));
+  addEventListener("load", () => {
+    places.forEach((pre, index) => putBack(pre, blocks[index]));
+    document.querySelector(".ca-change:target")?.scrollIntoView();
+  });
   addEventListener("ca-filled", ({ target }) => {
     for (const code of target.querySelectorAll("pre > code")) putBack(code.parentElement, code);
   });

@@ -14,7 +14,10 @@
   }
 
   async function whole(format) {
-    const parts = await Promise.all(toolbar.dataset.texts.split(" ").map(async (one) => (await archivePage.bulk.load(one))[format]));
+    const textOf = async (address) => (await archivePage.load(address))[format];
+    const parts = await Promise.all(toolbar.dataset.texts.split(" ").map(textOf)).catch(() => {
+      throw new Error("the site lacks a file of this session");
+    });
     return parts.filter((text) => text.trim()).join("\n");
   }
 
