@@ -65,6 +65,7 @@ def most_changed(repository: Path) -> list[str]:
 def main(repository: Path, archive: str, answers_file: Path) -> None:
     with tempfile.TemporaryDirectory() as cache:
         cold, warm = (run(repository, cache, "commits", "--json", "--archive", archive) for _ in range(2))
+        run(repository, cache, "commits", "HEAD^!", "--archive", archive)  # This compiles the secret rules.
         blames = [
             run(repository, cache, "blame", name, "--archive", archive) for name in most_changed(repository)
         ]

@@ -58,9 +58,8 @@ def list_sessions(
     listed = _from_stores(dated, choice, [key for key in keys if key not in paged], problems)
     outcomes = {outcome.key: outcome for outcome in export.run(paged).outcomes}
     listed |= _from_pages(dated, Lookup(export.root, choice.archived), outcomes.values(), problems)
-    listed |= _from_stores(
-        dated, choice, [key for key in paged if _is_to_load(outcomes[key], choice)], problems
-    )
+    rest = [key for key in paged if _is_to_load(outcomes[key], choice)]
+    listed |= _from_stores(dated, choice, rest, problems)
     states = {key: _state(key, choice, outcomes.get(key)) for key in keys if key in listed}
     problems.note(ONLY_IN_ARCHIVE, len(choice.archived.keys() - choice.refs.keys() - choice.removed))
     return newest_first([{"key": key, "state": states[key], **listed[key]} for key in states]), warnings
@@ -77,9 +76,8 @@ def _with_memos(options: Options) -> Preparation:
 
 def _with_dates(preparation: Preparation, options: Options) -> Preparation:
     dated = replace(preparation.selection.options, since=options.since, until=options.until)
-    return dataclasses.replace(
-        preparation, selection=dataclasses.replace(preparation.selection, options=dated)
-    )
+    selection = dataclasses.replace(preparation.selection, options=dated)
+    return dataclasses.replace(preparation, selection=selection)
 
 
 def _chosen(export: Export) -> list[str]:

@@ -115,27 +115,29 @@ class Showing:
         children = catalog.children_of(choice.parents)
         relatives = Relatives(choice.archived, children, choice.removed, choice.hidden() - {key})
         exporter = SessionExporter(lookup.root, self.options, preparation, relatives, True, False)
-        job = Job(choice.refs[key], key, False)
+        job, is_private = Job(choice.refs[key], key, False), key in choice.private
         if outcome := self._remembered(exporter, job):
             self.problems.merge(outcome.problems)
-        else:
-            try:
-                plan, files = exporter.planned(job, self.problems, {})
-            except (SkipError, SourceError) as error:
-                if not pages:
-                    raise SourceError(f"session {key} cannot be shown: {error}") from None
-                self.notes.append(f"this is the archive's page; the store's session was not used: {error}")
-                return self._shown(lookup, key, lookup)
-            outcome = plan.outcome
-        if outcome.has_written:
+            return self._noted(self._shown(lookup, key, lookup), outcome, is_private)
+        try:
+            plan, files = exporter.planned(job, self.problems, {})
+        except (SkipError, SourceError) as error:
+            if not pages:
+                raise SourceError(f"session {key} cannot be shown: {error}") from None
+            self.notes.append(f"this is the archive's page; the store's session was not used: {error}")
+            return self._shown(lookup, key, lookup)
+        if plan.outcome.has_written:
             shown = self._shown(self._copied(files, plan.change, pages), files.key, lookup)
             shown.archived = [page.path for page in pages]
             self.notes += [_HAS_MORE] if pages else []
         else:
             shown = self._shown(lookup, key, lookup)
+        return self._noted(shown, plan.outcome, is_private)
+
+    def _noted(self, shown: Shown, outcome: Outcome, is_private: bool) -> Shown:
         if outcome.state is State.HELD:
             self.notes.append(f"any newer turns in the store are not shown: {outcome.reason}")
-        if outcome.is_private or key in choice.private:
+        if outcome.is_private or is_private:
             shown.kept_back = PRIVATE
         return shown
 
