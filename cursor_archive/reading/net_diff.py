@@ -6,7 +6,6 @@ every line is known. Whatever contradicts what was known before means that somet
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from cursor_archive.model.limits import MAX_DIFF_LINES
@@ -198,9 +197,10 @@ class _File:
             before, now = ([line and _with_spaces(line) for line in side] for side in (before, now))
         if self.is_whole:
             before, now = (side[:-1] if side[-1:] == [""] else side for side in (before, now))
-        old, new = _keyed(before, range(len(before))), _keyed(now, self._origins)
-        stretches = zip(_stretches(before), _stretches(now), strict=True)
-        lines = [line for gone, come in stretches if gone or come for line in _unified(old, new, gone, come)]
+        lines: list[str] = []
+        for gone, come in _stretches(before, now):
+            old, new = _keyed(before, gone, range(len(before))), _keyed(now, come, self._origins)
+            lines += _unified(old, new, gone, come) if old != new else ()
         signs = [line[0] for line in lines]
         return NetDiff("".join(f"{line}\n" for line in lines), signs.count("+"), signs.count("-"))
 
@@ -232,23 +232,26 @@ def _in_order(lines: list[str | None], runs: list[list[str]]) -> list[int]:
     return found
 
 
-def _stretches(lines: list[str | None]) -> list[range]:
-    """What lies between the unknown lines. No edit touches those, so both sides have as many stretches."""
-    gaps = [-1, *(at for at, line in enumerate(lines) if line is None), len(lines)]
-    return [range(start + 1, end) for start, end in pairwise(gaps)]
+def _stretches(before: list[str | None], now: list[str | None]) -> Iterator[tuple[range, range]]:
+    """What lies between the unknown lines. No edit touches those, so both sides have as many."""
+    gaps = ([at for at, line in enumerate([*side, None]) if line is None] for side in (before, now))
+    old = new = 0
+    for old_end, new_end in zip(*gaps, strict=True):
+        if old < old_end or new < new_end:
+            yield range(old, old_end), range(new, new_end)
+        old, new = old_end + 1, new_end + 1
 
 
-def _keyed(lines: list[str | None], origins: Sequence[int]) -> list[_Line]:
+def _keyed(lines: list[str | None], stretch: range, origins: Sequence[int]) -> list[_Line]:
     """Two lines that read alike can differ in what was redacted, so such a line equals only itself."""
     return [
-        (line or "", origin if line and _MARKER.search(line) else None)
-        for line, origin in zip(lines, origins, strict=False)
+        (line or "", origins[at] if line and "[" in line and _MARKER.search(line) else None)
+        for at, line in enumerate(lines[stretch.start : stretch.stop], stretch.start)
     ]
 
 
 def _unified(old: list[_Line], new: list[_Line], in_old: range, in_new: range) -> Iterator[str]:
     """The hunks of one stretch."""
-    old, new = old[in_old.start : in_old.stop], new[in_new.start : in_new.stop]
     groups: list[list[tuple[range, range]]] = []
     for gone, come in differing(old, new):
         if not groups or gone.start - groups[-1][-1][0].stop > 2 * _CONTEXT:

@@ -81,7 +81,7 @@ def _laid_out(pieces: Iterable[_Piece]) -> str:
 def _pieces(markdown: str, blocks: _Renderers) -> Iterator[_Piece]:
     lines, done = markdown.split("\n"), 0
     for start, end, _, _ in chunks(lines):
-        render = blocks.get(attribute_in(lines[start], "class"))
+        render = blocks.get(attribute_in(lines[start], "class")) if lines[start].startswith("<") else None
         if render or _is_time_or_thought(lines[end - 1]):
             yield _Piece("\n".join(lines[done : start if render else end - 1]).strip("\n"))
             yield from render(_Element(lines[start:end])) if render else ()

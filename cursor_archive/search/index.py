@@ -39,7 +39,7 @@ excerpts links box page landing""".split()
 _INDENT_OR_COMMENT = re.compile(rb"^ +(?://.*\n|/\*\*.*\*/\n)?", re.MULTILINE)
 """Every page loads the scripts, and these are a quarter of them. A file's heading stays, with its credit."""
 _CORRECTED_TO = range(rules.SHORTEST_CORRECTED - 1, rules.LONGEST_CORRECTED + 2)
-_WORD_FILE_BYTES = 48_000
+_WORD_FILE_BYTES = 56_000
 _QUICK_COMPRESSION = 1
 """Word files are written by every build, and are mostly digits that harder work does not shrink."""
 

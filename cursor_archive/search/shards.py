@@ -21,7 +21,8 @@ from cursor_archive.support.parallel import map_in_processes
 
 _SHARD_BYTES = 5 * 2**20
 """The most Markdown in one shard. Smaller shards are quicker to rebuild and slower to join."""
-_SHEET_CHARACTERS = 36_000
+_SHARDS_PER_EXPORT = 1 / 3
+_SHEET_CHARACTERS = 56_000
 _PIECES = re.compile(r".{1,8000}\S*", re.DOTALL)
 
 
@@ -69,7 +70,8 @@ def shards_of(groups: Sequence[Sequence[Document]], passages_of: PassagesOf, cac
     cache.keep_only(map(_key, groups))
     missing = [group for group in groups if not cache.has(_key(group))]
     # Returning the shards from the workers would pile all of them up in this process.
-    list(map_in_processes(partial(_build_ahead, passages_of, cache), missing))
+    build = partial(_build_ahead, passages_of, cache)
+    list(map_in_processes(build, missing, items_per_session=_SHARDS_PER_EXPORT, joins_in=True))
     for group in groups:
         yield msgspec.msgpack.decode(cache.get(_key(group)) or _built(group, passages_of, cache), type=Shard)
 

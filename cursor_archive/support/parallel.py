@@ -31,7 +31,7 @@ def map_in_processes(
     work: Callable[[Item], Result],
     items: Sequence[Item],
     *,
-    items_per_session: int = 1,
+    items_per_session: float = 1,
     joins_in: bool = False,
 ) -> Iterator[Result]:
     """Yield `work(item)` in order. `work` is pickled once per process, so it can keep costly state.
@@ -40,7 +40,7 @@ def map_in_processes(
     worked on in this process, unless they turn out to be slow. With `joins_in` it is one of the workers in
     any case, which spares starting one, and adds a worker's memory to its own.
     """
-    workers = _workers_for(len(items) // items_per_session)
+    workers = _workers_for(int(len(items) / items_per_session))
     done = 0
     while workers < 2 and done < len(items):
         started = time.monotonic()
@@ -51,7 +51,7 @@ def map_in_processes(
             workers = min(_cores(), len(items) - done)
         yield result
     if rest := items[done:]:
-        chunks = list(_chunks(rest, workers, 8 * items_per_session))
+        chunks = list(_chunks(rest, workers, max(1, int(8 * items_per_session))))
         mapped = _joining_in if joins_in else _in_workers
         for results in mapped(pickle.dumps(partial(_each, work)), chunks, workers):
             yield from results
