@@ -8,7 +8,6 @@ import pytest
 from cursor_archive.archive import page_file
 from cursor_archive.export.preparation import Preparation
 from cursor_archive.guard import checking
-from cursor_archive.redact import Redactor
 from cursor_archive.support.cache import forget_archive
 from tests.repositories import git, repository
 from tests.running import cli
@@ -74,6 +73,16 @@ def test_exporting_one_session_costs_the_next_export_nothing(store, archive, loa
     assert loaded == ["pears"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "unchanged"),
+    [(("--since", "2001-01-01"), 4), (("--until", "2001-01-01"), 0), (("--agent", "roo"), 0)],
+)
+def test_a_filter_of_dates_or_agents_makes_no_export_read_again(store, archive, loaded, flags, unchanged):
+    assert archive.export(store.folder, *flags)["unchanged"] == unchanged
+    assert archive.export(store.folder)["unchanged"] == 4
+    assert not loaded
+
+
 @pytest.mark.parametrize("command", ["remove", "private"])
 def test_a_command_on_one_session_parses_no_strangers_page(archive, home, parsed, command):
     assert len(cli(command, "appl", "--archive", archive.path).stdout.splitlines()) >= 2
@@ -104,15 +113,3 @@ def test_named_pages_are_checked_together_and_no_others_are(chats, archive, home
     (finding,) = cli("check", pages["apples"], pages["pears"], status=1).stdout.splitlines()
     assert finding.startswith(str(pages["pears"])) and finding.endswith("(staged)")
     assert len(asked) == 1
-
-
-def test_scrub_scans_the_pages_that_changed_since_they_were_found_clean(chats, archive, monkeypatch):
-    pages, token = archive.pages(), f"ghp_{secrets.token_hex(18)}"
-    for name, old in (("pears", "Here"), ("plums", "title: ")):
-        text = pages[name].path.read_text("utf-8")
-        pages[name].path.write_bytes(text.replace(old, f"{old} {token} ", 1).encode())
-    scanned, scrub = set(), Redactor.scrub
-    monkeypatch.setattr(Redactor, "scrub", lambda self, its: scanned.add(its[0][0]["id"]) or scrub(self, its))
-    assert "2 pages changed" in cli("scrub", "--archive", archive.path).stdout
-    assert scanned == {"pears", "plums"}
-    assert not [name for name, page in pages.items() if token in page.path.read_text("utf-8")]

@@ -36,7 +36,7 @@ class NewPart:
     ) -> "NewPart":
         """`before` is the part on disk in its place. Most parts of a long session stay as they are."""
         bookkeeping = {
-            "body_hash": EDITED if any(block.edited for block in blocks) else body_hash(body.decode()),
+            "body_hash": EDITED if any(block.edited for block in blocks) else body_hash(body),
             "entries": entries_line(blocks),
         }
         if before and before.is_exact and before.is_recorded:

@@ -1,9 +1,7 @@
 """Redacted sessions straight from the stores, for listing, picking and the library. Nothing is written."""
 
-import dataclasses
 from collections.abc import Collection, Iterable, Iterator
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -12,8 +10,7 @@ from cursor_archive.archive.names import current
 from cursor_archive.config.options import Options
 from cursor_archive.export.choice import UNPICKED, Choice
 from cursor_archive.export.filters import Filters
-from cursor_archive.export.listing import facts_of, newest_first, times_in
-from cursor_archive.export.memory import recall
+from cursor_archive.export.listing import facts_of, newest_first
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
 from cursor_archive.export.report import Outcome, State
 from cursor_archive.export.run import Export
@@ -46,38 +43,22 @@ def list_sessions(
     options: Options, problems: Problems, typed: Collection[str]
 ) -> tuple[list[Meta], list[str]]:
     """The key, state and front-matter of each chosen session, newest first; and the filters' warnings."""
-    export = Export.begin(_with_memos(options), typed, dry_run=True)
-    dated = _with_dates(export.preparation, options)
-    choice = export.choice
+    export = Export.begin(_for_every_project(options), typed, dry_run=True)
+    choice, preparation = export.choice, export.preparation
     problems.merge(export.problems)
     if not choice.found.stores:
         raise SourceError(choice.found.why_empty())
     warnings, keys, left_out = list(choice.filters.warnings), _chosen(export), choice.reasons()
     paged = {key: None for key in keys if key not in left_out and current(choice.archived.get(key, []))}
     # These come first, since a private one changes its parent's page.
-    listed = _from_stores(dated, choice, [key for key in keys if key not in paged], problems)
+    listed = _from_stores(preparation, choice, [key for key in keys if key not in paged], problems)
     outcomes = {outcome.key: outcome for outcome in export.run(paged).outcomes}
-    listed |= _from_pages(dated, Lookup(export.root, choice.archived), outcomes.values(), problems)
+    listed |= _from_pages(preparation, Lookup(export.root, choice.archived), outcomes.values(), problems)
     rest = [key for key in paged if _is_to_load(outcomes[key], choice)]
-    listed |= _from_stores(dated, choice, rest, problems)
+    listed |= _from_stores(preparation, choice, rest, problems)
     states = {key: _state(key, choice, outcomes.get(key)) for key in keys if key in listed}
     problems.note(ONLY_IN_ARCHIVE, len(choice.archived.keys() - choice.refs.keys() - choice.removed))
     return newest_first([{"key": key, "state": states[key], **listed[key]} for key in states]), warnings
-
-
-def _with_memos(options: Options) -> Preparation:
-    """An export without dates knows which pages are up to date, and those pages tell their dates."""
-    if options.since or options.until:
-        undated = _for_every_project(replace(options, since=None, until=None))
-        if recall(Path(options.archive), undated.digest()):
-            return undated
-    return _for_every_project(options)
-
-
-def _with_dates(preparation: Preparation, options: Options) -> Preparation:
-    dated = replace(preparation.selection.options, since=options.since, until=options.until)
-    selection = dataclasses.replace(preparation.selection, options=dated)
-    return dataclasses.replace(preparation, selection=selection)
 
 
 def _chosen(export: Export) -> list[str]:
@@ -110,8 +91,7 @@ def _from_pages(
     listed = {}
     for outcome in (one for one in outcomes if one.state is State.UNCHANGED):
         problems.merge(outcome.problems)
-        if not preparation.selection.why_not_dates(times_in(meta := lookup.files(outcome.key).meta)):
-            listed[outcome.key] = facts_of(meta)
+        listed[outcome.key] = facts_of(lookup.files(outcome.key).meta)
     # Anybody may have edited them.
     return dict(zip(listed, preparation.redactor.scrub(list(listed.values()))[0], strict=True))
 

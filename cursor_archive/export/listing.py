@@ -1,7 +1,6 @@
 """The sessions of an archive for `list`, read with no store."""
 
 from collections.abc import Collection
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -66,10 +65,6 @@ def facts_of(meta: Meta) -> Meta:
     return facts
 
 
-def times_in(meta: Meta) -> list[datetime | None]:
-    return [moment(str(meta.get(name))) for name in ("created", "updated")]
-
-
 def _pages(root: Path, job: tuple[str, list[Path]]) -> tuple[list[PageFile], str]:
     """A session's current parts, or why they cannot be read."""
     try:
@@ -84,7 +79,7 @@ def _pages(root: Path, job: tuple[str, list[Path]]) -> tuple[list[PageFile], str
 
 def _fits(page: PageFile, selection: Selection) -> bool:
     agents = selection.options.agents
+    times = [moment(str(page.meta.get(name))) for name in ("created", "updated")]
     return (not agents or page.family in agents) and not (
-        selection.why_not_project(placement_of_page(page.meta))
-        or selection.why_not_dates(times_in(page.meta))
+        selection.why_not_project(placement_of_page(page.meta)) or selection.why_not_dates(times)
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 
@@ -24,6 +25,8 @@ class Memo:
     """What else the load depended on. Only the session's source can read it."""
     has_passwords: bool
     """It gives away a credential of which no hash is kept."""
+    times: list[datetime | None]
+    """When it began and ended, for the filters of dates."""
 
 
 def stamp(inputs: object, files: Iterable[Path]) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +42,7 @@ class Plan:
     next_state: State
     """What an export right after this one would say."""
     children: list[str]
+    times: list[datetime | None]
 
 
 @dataclass(slots=True)
@@ -93,7 +95,7 @@ class Planner:
         )
         outcome.project, outcome.created = str(facts.get("project", "")), str(facts.get("created", ""))
         outcome.size = self._size
-        return Plan(outcome, change, next_state, list(children.values()))
+        return Plan(outcome, change, next_state, list(children.values()), [session.created, session.updated])
 
     def _render(self, session: Session) -> tuple[Iterator[Block], dict[str, Block]]:
         self._renderings += 1

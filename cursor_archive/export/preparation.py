@@ -46,7 +46,9 @@ class Preparation:
         """A fingerprint of everything that shapes a page, apart from the session."""
         selection = self.selection
         # The options can hold a client's name, which only the redactor's slow hash may stand for.
-        options = replace(selection.options, redact_words=(), redact_patterns=(), redact_allow=(), ids=())
+        options = replace(selection.options, redact_words=(), redact_patterns=(), redact_allow=())
+        # These filters only choose sessions, so exports with and without them share what they remember.
+        options = replace(options, ids=(), agents=(), since=None, until=None)
         options = replace(
             options, projects=None if selection.wanted is None else options.projects, share="all"
         )

@@ -88,7 +88,8 @@ class Export:
         report.agents = {key: ref.family for key, ref in choice.refs.items()}
         # A session that is exported without its parent has not lost the passwords that the parent gives away.
         if not self.dry_run and not any(choice.parents.get(key) in choice.ruled_out for key in jobs):
-            memos = {key: memo for key, memo in self._memos.items() if key in choice.refs}
+            known = choice.refs.keys() | (choice.archived if self.options.agents else ())
+            memos = {key: memo for key, memo in self._memos.items() if key in known}
             remember(self.root, self.preparation.digest(), memos)
         self._see_to_privacy(report)
         return report

@@ -64,6 +64,8 @@ class SessionExporter:
                 return None
             if memo.outcome.is_private and self.is_for_others:
                 return None
+            if reason := self.preparation.selection.why_not_dates(memo.times):
+                return Outcome(job.key, State.SKIPPED, reason, problems=memo.outcome.problems)
             if memo.outcome.page:
                 return memo.outcome
             page = SessionFiles.read(self.root, job.key, self._paths(job)).pages[0]
@@ -98,7 +100,7 @@ class SessionExporter:
         written = {path for path in plan.change.paths if path.suffix == ".md"}
         new_stamp = self._stamp(job, inputs, plan.children, written.union(self._paths(job)))
         has_passwords = not all(map(is_machine_drawn, found))
-        return plan.outcome, Memo(new_stamp, next_time, plan.children, receipt, has_passwords)
+        return plan.outcome, Memo(new_stamp, next_time, plan.children, receipt, has_passwords, plan.times)
 
     def planned(self, job: Job, problems: Problems, found: dict[str, str]) -> tuple[Plan, SessionFiles]:
         """What is to be written, and to which files. They can be those of a new continuation."""

@@ -9,10 +9,9 @@ from cursor_archive.archive.catalog import PageFile, page_files
 from cursor_archive.archive.disk import exclusive, write_files
 from cursor_archive.archive.names import images_folder, new_page_path, sibling
 from cursor_archive.archive.page_file import read_page
-from cursor_archive.archive.rewriting import Text, redacted_pages, stamped
+from cursor_archive.archive.rewriting import redacted_pages, stamped
 from cursor_archive.archive.stored import meta_without_leftovers
 from cursor_archive.config.options import Options
-from cursor_archive.guard.gate import Gate
 from cursor_archive.model.session import Project
 from cursor_archive.pages.frontmatter import Meta
 from cursor_archive.redact import Redactor
@@ -34,7 +33,7 @@ def scrub_archive(options: Options) -> ScrubReport:
         by_session = defaultdict(list)
         for page in page_files(root):
             by_session[page.key].append(page)
-        scrubber = _SessionScrubber(root, redactor := Redactor(options), Gate(root, redactor))
+        scrubber = _SessionScrubber(root, Redactor(options))
         for its_report in map_in_processes(scrubber, list(by_session.values())):
             report.changed += its_report.changed
             report.redactions += its_report.redactions
@@ -47,7 +46,6 @@ def scrub_archive(options: Options) -> ScrubReport:
 class _SessionScrubber:
     root: Path
     redactor: Redactor
-    gate: Gate
 
     def __call__(self, pages: list[PageFile]) -> ScrubReport:
         """All of a session's files go together, since a secret found in one is removed from the others."""
@@ -55,9 +53,7 @@ class _SessionScrubber:
         old = [read_page(page.path) for page in pages]
         current = [page for page in pages if not page.revision]
         first = (meta_without_leftovers(current), old[0][1]) if current else old[0]
-        is_known = all(self.gate.knows_body_of(page.path) for page in pages)
-        scrub = self._scrubbed_if_needed if is_known else self.redactor.scrub
-        new, redactions = redacted_pages([first, *old[1:]], scrub)
+        new, redactions = redacted_pages([first, *old[1:]], self.redactor.scrub)
         paths = self._paths(pages, new[0][0])
         writes = {
             path: stamped(page, before, after)
@@ -69,11 +65,6 @@ class _SessionScrubber:
             if path != page.path:
                 _clear_away(page.path, path)
         return ScrubReport(list(writes), redactions)
-
-    def _scrubbed_if_needed(self, pages: list[Text]) -> tuple[list[Text], Counter[str]]:
-        """Bodies that are known to be clean can only hold a secret that the front-matter gives away."""
-        has_secret = self.redactor.redact([meta for meta, _ in pages])[1]
-        return self.redactor.scrub(pages) if has_secret else (pages, Counter())
 
     def _paths(self, pages: list[PageFile], meta: Meta) -> list[Path]:
         """Where the pages belong: where they are, unless their path holds a word that must go."""
