@@ -40,6 +40,7 @@ from cursor_archive.support.parallel import alongside
 
 BODY = "<ca-body>"
 """Stands for a session's body until the page is written. No escaped text can spell it."""
+_TYPICAL_SESSION_BYTES = 100_000
 _NAV = {
     HOME: "Recent",
     **{grouping.route: f"{grouping.noun}s" for grouping in groups.GROUPINGS},
@@ -151,9 +152,9 @@ class Publication:
     def indexing(self, folder: Path, cache: Cache) -> AbstractContextManager[None]:
         """Write the search index while the block runs."""
         write = partial(write_index, folder=folder, passages_of=self._pages.passages, cache=cache)
-        return alongside(
-            write, [document_of(one, self.addresses, self._pages.keys) for one in self._sessions]
-        )
+        documents = [document_of(one, self.addresses, self._pages.keys) for one in self._sessions]
+        size = sum(page.stat().st_size for page in self._pages.keys)
+        return alongside(write, documents, max(len(documents), size // _TYPICAL_SESSION_BYTES))
 
 
 def _with_folder(file: Path) -> Path:

@@ -90,9 +90,9 @@ def _each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]
 
 
 @contextmanager
-def alongside(work: Callable[[Sequence[Item]], None], items: Sequence[Item]) -> Iterator[None]:
-    """Run `work(items)` in another process during the block or, if there are few items, after it."""
-    if _workers_for(len(items) // 4) < 2:
+def alongside(work: Callable[[Sequence[Item]], None], items: Sequence[Item], sessions: int) -> Iterator[None]:
+    """Run `work(items)` in another process during the block or, if it is for few `sessions`, after it."""
+    if _workers_for(sessions // 4) < 2:
         yield
         work(items)
         return

@@ -7,6 +7,7 @@ title. Our content without a session's body is the frame, which is kept for the 
 import posixpath
 import re
 from dataclasses import fields
+from functools import lru_cache
 from html import escape
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -97,6 +98,11 @@ class PageWriter:
 
 def _described(value: object) -> object:
     if isinstance(value, SiteSession):
-        sessions = [value, *filter(None, [value.current]), *value.revisions, *value.continuations]
-        return [(session.route, [getattr(session, name) for name in _OWN_FIELDS]) for session in sessions]
+        return _fingerprint_of(value)
     return list(map(_described, value)) if isinstance(value, list | tuple) else value
+
+
+@lru_cache(maxsize=1)  # Each page of a long session asks for it.
+def _fingerprint_of(session: SiteSession) -> str:
+    shown = [session, *filter(None, [session.current]), *session.revisions, *session.continuations]
+    return fingerprint((one.route, [getattr(one, name) for name in _OWN_FIELDS]) for one in shown)

@@ -87,15 +87,22 @@ def _pages(session: SiteSession) -> list[tuple[Pager, list[FileChange]]]:
 
 
 def _values(session: SiteSession, number: int, pages: RenderedPages) -> dict[str, object]:
-    listed, histories = _of_all_pages(session, pages)
-    this, files = listed[number - 1]
-    everything = [Place(pager.route, file) for pager, on_page in listed for file in on_page]
-    changed = [file for _, file in everything if file.is_changed]
-    sizes = [file.size for file in changed]
-    in_list = everything if len(everything) <= MOST_LISTED else [Place(this.route, file) for file in files]
+    listed, histories, totals = _of_all_pages(session, pages)
+    on_this = listed[number - 1]
+    is_short = sum(len(files) for _, files in listed) <= MOST_LISTED
+    in_list = [
+        Place(pager.route, file) for pager, files in (listed if is_short else [on_this]) for file in files
+    ]
     return {
-        "files": [_shown(file, histories[file.path]) for file in files],
+        "files": [_shown(file, histories[file.path]) for file in on_this[1]],
         "folders": [(folder, list(same)) for folder, same in groupby(in_list, _folder)],
+        **totals,
+    }
+
+
+def _totals(changed: list[FileChange]) -> dict[str, object]:
+    sizes = [file.size for file in changed]
+    return {
         "changed": changed,
         "edits": sum(len(file.applied) for file in changed),
         "total": Size(
@@ -113,14 +120,14 @@ def _folder(visit: Place) -> str | None:
 @lru_cache(maxsize=1)  # A session's pages are written one after the other, and each needs all its parts.
 def _of_all_pages(
     session: SiteSession, pages: RenderedPages
-) -> tuple[list[tuple[Pager, list[FileChange]]], dict[str, list[Edit | Sight]]]:
-    """The files on each page, and each file's history."""
+) -> tuple[list[tuple[Pager, list[FileChange]]], dict[str, list[Edit | Sight]], dict[str, object]]:
+    """The files on each page, each file's history, and the totals."""
     listed, histories = _pages(session), defaultdict(list)
     paths = {file.path for _, files in listed for file in files}
     for step in (step for part in session.parts for step in pages.history(part.path)):
         if step.path in paths:
             histories[step.path].append(step)
-    return listed, histories
+    return listed, histories, _totals([file for _, files in listed for file in files if file.is_changed])
 
 
 def _shown(file: FileChange, history: Sequence[Edit | Sight]) -> ShownFile:
