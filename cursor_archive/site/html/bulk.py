@@ -15,7 +15,7 @@ _FOLD = re.compile(
     rf"(?P<body>(?:[^<]++|<(?!/?details)/?\w++{_ATTRIBUTES}>)*+)</details>"
 )
 _ALWAYS_READ = re.compile(r' data-(?:said=|kind="(?:edit|delete)")')
-_TIED_TO_THE_PAGE = re.compile(r"<(?:div|a) (?:[^>]* )?(?:id|data-(?:page|child|image))=")
+_TIED_TO_THE_PAGE = re.compile(r"<(?:div|a) (?:[^<>]* )?(?:id|data-(?:page|child|image))=")
 """Links lead to an anchor, and a reference is resolved as the page is written."""
 
 
