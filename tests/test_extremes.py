@@ -1,12 +1,13 @@
 """Huge and odd input under a cap on memory. The cap on processor time only stops a runaway."""
 
+import json
 import sys
 
 import pytest
 
 from benchmarks.extremes import EXTREMES
 from cursor_archive.model.limits import MAX_MARKDOWN_LENGTH, MAX_VALUE_BYTES
-from tests.running import COMMAND, process
+from tests.running import COMMAND, process, unpacked
 from tests.stores import call, reply, user
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
@@ -17,12 +18,14 @@ def capped(*arguments):
 
 
 def built(store, archive):
-    """The text of all the session's pages, and of the site's."""
+    """The text of all the session's pages, and of the site's with all that they load."""
     capped("export", store.folder, "--archive", archive.path)
     capped("build", "--no-export", "--archive", archive.path, "--site", archive.site)
     pages = sorted(archive.path.rglob("*.md"), key=lambda path: (len(path.name), path.name))
     on_site = [archive.site / page.relative_to(archive.path).with_suffix(".html") for page in pages]
-    return ["".join(path.read_text(encoding="utf-8") for path in paths) for paths in (pages, on_site)]
+    markdown, html = ("".join(path.read_text("utf-8") for path in paths) for paths in (pages, on_site))
+    bulk = (json.loads(unpacked(page.with_suffix(".md.js")))["bulk"].values() for page in on_site)
+    return markdown, html + "".join(map("".join, bulk))
 
 
 def test_extreme_messages_are_kept_whole(store, archive):

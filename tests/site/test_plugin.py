@@ -16,6 +16,7 @@ from mkdocs.commands.build import build as mkdocs_build
 from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
 from cursor_archive.sources.common.editors import application_folders
 from cursor_archive.support.cache import Cache
@@ -118,6 +119,27 @@ def test_a_rebuild_gives_the_bytes_of_a_cold_build_whatever_changed(docs, store,
         warm = build("warm")
         assert before != warm == build("cold")
         before = warm
+
+
+@pytest.mark.parametrize("directory_urls", [True, False])
+def test_pages_that_share_the_themes_work_keep_their_own_title_and_address(docs, store, directory_urls):
+    store.chat("t", user("Numbat"), name="<ca-address> & co")
+    options = {"archive": "kept", "sources": [str(store.folder)]}
+    configure(docs, options, theme={"name": "material", "font": False}, use_directory_urls=directory_urls)
+    mkdocs_build(load_config(str(docs / "mkdocs.yml")))
+    for page in Archive(docs / "kept").pages().values():
+        route = "sessions/" + page.path.relative_to(docs / "kept").with_suffix("").as_posix()
+        url = f"{route}/" if directory_urls else f"{route}.html"
+        html = LexborHTMLParser((docs / "site" / (url + "index.html" * directory_urls)).read_bytes())
+        assert html.css_first("title").text() == f"{page.meta['title']} - Handbook"
+        assert html.css_first("[rel=canonical]").attrs["href"] == f"https://docs.example/team/{url}"
+    assert dead_links(docs / "site") == []
+
+
+def test_a_site_that_is_only_an_archive_lacks_the_themes_unused_files(demo):
+    names = {path.name for path in (demo.site / "assets").rglob("*")}
+    assert not [name for name in names if name.endswith(".map") or name == "lunr"]
+    assert any(name.startswith("bundle.") for name in names)
 
 
 def build_on_a_changed_theme(docs, store, old, new):
