@@ -8,7 +8,7 @@ import pytest
 from cursor_archive.archive import page_file
 from cursor_archive.export.preparation import Preparation
 from cursor_archive.guard import checking
-from cursor_archive.support.cache import forget_archive
+from cursor_archive.support.cache import Cache, forget_archive
 from tests.repositories import git, repository
 from tests.running import cli
 from tests.stores import reply, user
@@ -81,6 +81,15 @@ def test_a_filter_of_dates_or_agents_makes_no_export_read_again(store, archive, 
     assert archive.export(store.folder, *flags)["unchanged"] == unchanged
     assert archive.export(store.folder)["unchanged"] == 4
     assert not loaded
+
+
+def test_the_cache_keeps_no_title_of_an_agent_that_is_no_longer_exported(chats, store, archive):
+    def cached():
+        return b"".join(file.read_bytes() for file in Cache.open("exports", archive.path).folder.iterdir())
+
+    assert b"Ask about pears" in cached()
+    archive.export(store.folder, "--agent", "roo")
+    assert cached() and b"Ask about pears" not in cached()
 
 
 @pytest.mark.parametrize("command", ["remove", "private"])

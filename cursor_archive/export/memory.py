@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
@@ -27,6 +27,11 @@ class Memo:
     """It gives away a credential of which no hash is kept."""
     times: list[datetime | None]
     """When it began and ended, for the filters of dates."""
+
+
+def without_text(outcome: Outcome) -> Outcome:
+    """Its page and title are then read from the archive when it is recalled."""
+    return replace(outcome, page=None, title=None, project="")
 
 
 def stamp(inputs: object, files: Iterable[Path]) -> str:

@@ -1,7 +1,7 @@
 """One export: it mends the archive, chooses sessions, and brings their pages up to date."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -12,7 +12,7 @@ from cursor_archive.config import choices
 from cursor_archive.config.options import Options
 from cursor_archive.export.choice import Choice, choose
 from cursor_archive.export.credentials import Credentials
-from cursor_archive.export.memory import Memo, recall, remember
+from cursor_archive.export.memory import Memo, recall, remember, without_text
 from cursor_archive.export.mending import Mender
 from cursor_archive.export.preparation import Preparation
 from cursor_archive.export.relatives import Relatives
@@ -32,7 +32,6 @@ Progress = Callable[[int, int], None]
 
 @dataclass(slots=True)
 class Export:
-    options: Options
     root: Path
     dry_run: bool
     preparation: Preparation
@@ -57,7 +56,11 @@ class Export:
         choice = choose(
             preparation, root, catalog.paths_by_key(root) if mended else archived, problems, typed
         )
-        return cls(options, root, dry_run, preparation, choice, problems, memos, mended)
+        return cls(root, dry_run, preparation, choice, problems, memos, mended)
+
+    @property
+    def options(self) -> Options:
+        return self.preparation.selection.options
 
     def run(
         self, keys: Collection[str], resume: Collection[str] = (), progress: Progress | None = None
@@ -88,11 +91,17 @@ class Export:
         report.agents = {key: ref.family for key, ref in choice.refs.items()}
         # A session that is exported without its parent has not lost the passwords that the parent gives away.
         if not self.dry_run and not any(choice.parents.get(key) in choice.ruled_out for key in jobs):
-            known = choice.refs.keys() | (choice.archived if self.options.agents else ())
-            memos = {key: memo for key, memo in self._memos.items() if key in known}
-            remember(self.root, self.preparation.digest(), memos)
+            remember(self.root, self.preparation.digest(), dict(self._memos_to_keep()))
         self._see_to_privacy(report)
         return report
+
+    def _memos_to_keep(self) -> Iterator[tuple[str, Memo]]:
+        for key, memo in self._memos.items():
+            if key in self.choice.refs:
+                yield key, memo
+            elif self.options.agents and key in self.choice.archived and not memo.outcome.reason:
+                # It may be another agent's, whose page can lose its title before that agent's next export.
+                yield key, replace(memo, outcome=without_text(memo.outcome))
 
     def _tidy(self) -> None:
         """Finish any `remove` that git brought only in part, and keep the archive's .gitignore right."""

@@ -11,7 +11,7 @@ from cursor_archive.archive.ignoring import ignore_revisions
 from cursor_archive.archive.session_files import SessionFiles
 from cursor_archive.config.options import Options
 from cursor_archive.export.crediting import PartsFromPageError
-from cursor_archive.export.memory import Memo, stamp
+from cursor_archive.export.memory import Memo, stamp, without_text
 from cursor_archive.export.planning import Plan, Planner
 from cursor_archive.export.preparation import Preparation, SkipError, describe_failure
 from cursor_archive.export.relatives import Relatives
@@ -96,7 +96,7 @@ class SessionExporter:
         if not self.options.redact:
             if next_time.reason:
                 return plan.outcome, None
-            next_time = replace(next_time, page=None, title=None, project="")
+            next_time = without_text(next_time)
         written = {path for path in plan.change.paths if path.suffix == ".md"}
         new_stamp = self._stamp(job, inputs, plan.children, written.union(self._paths(job)))
         has_passwords = not all(map(is_machine_drawn, found))
