@@ -6,11 +6,13 @@ Rendering puts such a text in a code block as it is. Only its first and last lin
 import re
 from collections.abc import Container, Iterator
 
+from cursor_archive.redact.judging.file_names import COMMAND_REACH
 from cursor_archive.support.hashing import short_hash
 
 _EDGE = 500
 """No rule reads further into a code block from outside it, except those for secret files."""
-_SHORTEST = 3 * _EDGE
+_SHORTEST = COMMAND_REACH
+"""A shorter block may be read whole, as the command of an output below it."""
 _PROBE = f'\n\n\n\n\nZONE="mars"\n{short_hash("probe", 32)}\n\n\n\n\n'
 """Stands in for what is left out. The rules for secret files take it, and no other does."""
 _HEADINGS = ("**File:**", "<summary>", "```bash", "```output")

@@ -52,7 +52,7 @@ class Reading:
     credentials: dict[str, str] = field(default_factory=dict)
     """What it gave away, with their kinds, for `without_known`."""
     clean_texts: set[str] = field(default_factory=set)
-    """The long texts in which nothing was found."""
+    """The long texts in which nothing was found, and which the scan of the page may abridge."""
 
 
 class Redactor:
@@ -81,7 +81,8 @@ class Redactor:
         texts = _texts_of(value)
         spans = self._spans_by_text(texts, reading.credentials if reading else {})
         changed, counts = _applied(texts, spans)
-        if reading:
+        # The config's patterns can read any distance, and it can allow what stands in for a left-out text.
+        if reading and not (self._custom.patterns or self._custom.allowed):
             unchanged = (text for index, (text, _) in enumerate(texts) if index not in spans)
             reading.clean_texts.update(filter(is_worth_abridging, unchanged))
         left = (

@@ -13,11 +13,11 @@ REDACTOR = Redactor(Options())
 COMMENTS = "# nothing to see on this line\n" * 40
 
 
-def scanned_both_ways(above, text, below="", language="text"):
+def scanned_both_ways(above, text, below="", language="text", redactor=REDACTOR):
     reading = Reading()
-    text = REDACTOR.redact(text, reading)[0]
+    text = redactor.redact(text, reading)[0]
     page = f"## User\n\n{above}\n\n{fence(text, language)}\n\n{below}\n"
-    return page, REDACTOR.scrub_page(page, reading)[0], REDACTOR.scrub(page)[0], reading
+    return page, redactor.scrub_page(page, reading)[0], redactor.scrub(page)[0], reading
 
 
 def test_the_middle_of_a_long_clean_text_is_left_out_and_what_stands_in_for_it_is_no_finding():
@@ -48,6 +48,28 @@ def test_a_secret_file_that_only_the_page_names_loses_its_middle_too(above, lang
     assert secret in page
     assert quick == whole
     assert secret not in quick
+
+
+@pytest.mark.parametrize("lines", range(24, 36, 2))
+def test_a_script_is_read_whole_where_it_can_be_the_command_of_an_output(lines):
+    comments, output = "# nothing to see on this line\n" * lines, fence("ZONE=venus", "output")
+    _, quick, whole, _ = scanned_both_ways("", f"{comments}ls; cat .env\n{comments}", output, "bash")
+    assert quick == whole
+    assert ("venus" in quick) == (lines > 32)
+
+
+@pytest.mark.parametrize(
+    ("options", "above"),
+    [
+        (Options(redact_patterns=("(?s)BEGIN NOTE.*?END NOTE",)), "BEGIN NOTE"),
+        (Options(redact_allow=("mars", "[0-9a-f]{32}")), "**File:** `.env`"),
+    ],
+)
+def test_the_configs_own_rules_hold_in_the_middle_too(options, above):
+    text = f"{COMMENTS}ZONE=venus\n# END NOTE\n{COMMENTS}"
+    _, quick, whole, _ = scanned_both_ways(above, text, redactor=Redactor(options))
+    assert quick == whole
+    assert "venus" not in quick
 
 
 def test_every_example_of_a_rule_is_found_alike_when_a_code_block_cuts_through_it():
