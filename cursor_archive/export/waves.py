@@ -55,8 +55,8 @@ class Waves:
         archived = paths_by_key(exporter.root) if self._read else exporter.relatives.archived
         swept = list(Sweep(exporter.root, credentials, problems, exporter.dry_run, stumps).of(archived))
         # Another export makes each page what a later one would, with its title and its cuts.
-        keys = {outcome.key for outcome in swept}
-        self._again([k for k in self.jobs if k in keys or stumps or (cuts and credentials.passwords_for(k))])
+        keys, every = {outcome.key for outcome in swept}, {**self.jobs, **self.memos}
+        self._again([k for k in every if k in keys or stumps or (cuts and credentials.passwords_for(k))])
         for key in self._read:
             title = self.outcomes[key].title
             known = credentials.to_take_out(key, [(title or "").encode(errors="replace")])
@@ -66,7 +66,7 @@ class Waves:
     def _gather_passwords(self) -> None:
         """No password is kept, so an unchanged session is read again if one of its relatives has changed."""
         credentials, memos = self.exporter.preparation.credentials, self.memos
-        unread = (key for key in self.jobs.keys() - self._read if key in memos and memos[key].has_passwords)
+        unread = (key for key in memos.keys() - self._read if memos[key].has_passwords)
         self._again(sorted(key for key in unread if not self._read.isdisjoint(credentials.relatives_of(key))))
         if credentials.passwords:
             credentials.relate({**self.choice.parents, **self._parents_on_pages()})
@@ -84,9 +84,10 @@ class Waves:
         return parents
 
     def _again(self, keys: Collection[str]) -> None:
+        """A session that is not chosen only loses its memo, so the next export that chooses it reads it."""
         for key in keys:
             self.memos.pop(key, None)
-        for second in self._in_waves(keys):
+        for second in self._in_waves(key for key in keys if key in self.jobs):
             first = self.outcomes[second.key]
             stands = first.has_written and second.state in (State.UNCHANGED, State.KEPT, State.WRITTEN)
             state = first.state if stands else second.state

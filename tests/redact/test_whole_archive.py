@@ -196,6 +196,22 @@ def test_a_child_that_was_exported_alone_loses_its_parents_password_in_the_next_
     assert "Done" in page and CHOSEN not in page
 
 
+def test_a_child_that_was_exported_alone_loses_a_siblings_password_with_the_parent_gone(store, archive):
+    archive.export(store.chat("one", *telling(CHOSEN), **CHILD).folder)
+    archive.export(store.chat("two", *showing(CHOSEN), **CHILD).folder, "--id", "two")
+    archive.export(store.folder)
+    assert_gone(CHOSEN, archive.path)
+    assert_at_rest(store, archive)
+
+
+def test_a_cut_page_is_made_again_after_a_session_that_was_exported_alone_gave_a_value_away(store, archive):
+    store.chat("cut", user("Go"), run("tool", f"{'w' * 60} {SECRET} {'y' * 300}"))
+    archive.export(store.folder, max_content_length=70)
+    archive.export(store.chat("teller", *telling()).folder, "--id", "teller", max_content_length=70)
+    archive.export(store.folder, max_content_length=70)
+    assert_at_rest(store, archive, max_content_length=70)
+
+
 @pytest.mark.parametrize(
     "value",
     [drawn(RNG, 40, HEX), str(uuid.UUID(drawn(RNG, 32, HEX))), "Pr0duct10nD4tabase26", "web-3f2a9c1d4e5b"],
