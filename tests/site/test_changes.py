@@ -200,3 +200,15 @@ def test_a_link_and_a_reload_land_on_a_file_far_down_a_long_view(store, archive,
     expect(wanted.locator(".hljs-number").first).to_have_text("12")
     assert 0 < wanted.bounding_box()["y"] < 150
     tab.assert_clean()
+
+
+def test_a_reload_and_back_keep_the_place_deep_in_a_long_diff(store, archive, open_tab):
+    files = [write(f"f{one}.py", "".join(f"x{one}_{line} = 1\n" for line in range(200))) for one in range(12)]
+    archive.build(store.chat("s", user("Write"), *files).folder)
+    page = open_tab(next((archive.site / "browse" / "changes").rglob("*.html"))).page
+    page.locator(".ca-change", has_text="f7.py").evaluate("one => one.scrollIntoView()")
+    line = page.locator(".ca-numbered").get_by_text("x7_150 =").last
+    line.evaluate("one => one.scrollIntoView({block: 'center'})")
+    for step in (page.reload, lambda: page.goto((archive.site / "stats.html").as_uri()) and page.go_back()):
+        step()
+        expect(line).to_be_in_viewport()

@@ -41,7 +41,7 @@
   }
 
   function readingPlace() {
-    const shown = [...landmarks].filter(([, element]) => element.checkVisibility());
+    const shown = [...landmarks].filter(([, element]) => element.checkVisibility({ contentVisibilityAuto: true }));
     const [name, element] = shown[countAbove(shown.map(([, one]) => one), readingLine() + 1) - 1] ?? [];
     return { name, top: element && topOf(element), scrollY };
   }
@@ -76,6 +76,8 @@
     showView(view);
     for (const [name, isOpen] of open) landmarks.get(name)?.toggleAttribute("open", isOpen);
     const landmark = landmarks.get(place.name);
+    // Off the screen, a diff has only a guessed height, and the place can lie far below that.
+    landmark?.closest(".ca-change")?.style.setProperty("content-visibility", "visible");
     if (landmark) scrollBy(0, topOf(landmark) - place.top);
     else scrollTo(0, place.scrollY);
   }
