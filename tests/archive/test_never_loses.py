@@ -9,7 +9,7 @@ import pytest
 from cursor_archive.pages import page as page_module
 from tests.archive.formatters import as_of_version_0_1, format_pages
 from tests.roo.tasks import Task
-from tests.running import Archive, Page, cli, files_in
+from tests.running import Archive, Page, cli, everything_in, files_in
 from tests.stores import (
     START,
     Blobs,
@@ -255,7 +255,7 @@ def test_the_fuller_page_is_kept_and_only_a_rewind_supersedes_it(tmp_path, store
     assert "precious" in revision.body
     assert "Three" in archive.only().body
     archive.build()
-    assert not [path for path, data in files_in(archive.site).items() if b"precious" in data]
+    assert "precious" not in everything_in(archive.site)
     archive.build(show_revisions=True)
     assert "precious" in archive.html(revision).read_text("utf-8")
 

@@ -22,7 +22,7 @@ from cursor_archive.sources.common.editors import application_folders
 from cursor_archive.support.cache import Cache
 from tests.browser import dead_links
 from tests.repositories import git, repository
-from tests.running import Archive, cli, files_in, process
+from tests.running import Archive, cli, everything_in, files_in, process
 from tests.stores import Store, call, reply, user
 
 MKDOCS = (sys.executable, "-m", "mkdocs")
@@ -66,7 +66,7 @@ def test_the_archive_joins_a_site_and_leaves_the_rest_alone(
     process(*MKDOCS, "build", "--strict")
     site = docs / "site"
     assert dead_links(site) == []
-    assert not [path for path, data in files_in(site).items() if b"Not for the site" in data]
+    assert "not for the site" not in everything_in(site)
     index = (site / "search" / "search_index.json").read_text()
     assert [word for word in ("Handbook", "Quokka", "basics") if word in index] == ["Handbook", "basics"]
     tab = open_tab(serve(site, "/team/"))

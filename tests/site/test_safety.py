@@ -28,6 +28,7 @@ def test_whatever_stands_in_a_store_or_a_hand_edited_page(store, archive, open_t
             user(f"needle {text}", modelInfo={"modelName": text}),
             reply(text),
             run(text, text),
+            run("long enough to load on demand", f"{text}\n" * 40),
             call(text, {text: text}),
             edit,
         )
@@ -51,6 +52,7 @@ def test_whatever_stands_in_a_store_or_a_hand_edited_page(store, archive, open_t
     for file in files:
         tab.page.goto(file.as_uri())
         tab.page.evaluate("document.querySelectorAll('details').forEach(block => block.open = true)")
+        tab.page.locator("[data-bulk]").first.wait_for(state="detached")
         assert (
             tab.page.locator("[onerror], [onload], [onmouseover], [href^='javascript'], iframe").count() == 0
         )
