@@ -37,6 +37,7 @@ from cursor_archive.support.cache import Cache
 from cursor_archive.support.errors import ArchiveError
 from cursor_archive.support.hashing import fingerprint
 from cursor_archive.support.parallel import alongside, map_in_processes
+from cursor_archive.support.wording import counted
 
 BODY = "<ca-body>"
 """Stands for a session's body until the page is written. No escaped text can spell it."""
@@ -184,7 +185,5 @@ def templates() -> jinja2.Environment:
     spellings = (wording.exact, wording.compact, wording.dollars, wording.source_name)
     labels = (groups.project_of, groups.author_of, groups.month_of, groups.tags_of, changes_route)
     environment.filters.update({function.__name__: function for function in (*spellings, *labels)})
-    environment.globals.update(
-        count=wording.count, plot_width=charts.PLOT_WIDTH, plot_height=charts.PLOT_HEIGHT
-    )
+    environment.globals.update(count=counted, plot_width=charts.PLOT_WIDTH, plot_height=charts.PLOT_HEIGHT)
     return environment

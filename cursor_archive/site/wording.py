@@ -1,7 +1,6 @@
 """Numbers and names as the site spells them."""
 
 from cursor_archive.sources.registry import families, label_of
-from cursor_archive.support.wording import counted
 
 _KINDS = {
     "browser": ("browser action", "browser actions"),
@@ -30,8 +29,6 @@ _OTHER = ("other call", "other calls")
 _MONTHS = "January February March April May June July August September October November December"
 MONTHS = _MONTHS.split()
 """The names in `calendar` would follow the machine's locale."""
-
-count = counted
 
 
 def calls_of_kind(kind: str, number: int) -> str:

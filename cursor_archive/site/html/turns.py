@@ -8,7 +8,8 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborNode
 
 from cursor_archive.reading.page import PROMPTS, TIME_LINE, ParsedPage, Role, attribute, one_line
-from cursor_archive.site.wording import calls_of_kind, count
+from cursor_archive.site.wording import calls_of_kind
+from cursor_archive.support.wording import counted
 
 _KINDS_NAMED = 4
 _BAD_ENDS = {"error": "failed", "rejected": "rejected", "cancelled": "cancelled"}
@@ -98,6 +99,6 @@ def _run_header(calls: list[LexborNode]) -> str:
         if statuses[status]
     )
     return (
-        f'<p class="ca-run-header"><strong>{count(len(calls), "tool call")}</strong> '
+        f'<p class="ca-run-header"><strong>{counted(len(calls), "tool call")}</strong> '
         f"<span>{named}{', …' if len(kinds) > _KINDS_NAMED else ''}</span>{badges}</p>"
     )

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from cursor_archive.site.views.totals import Total
-from cursor_archive.site.wording import MONTHS, count
+from cursor_archive.site.wording import MONTHS
+from cursor_archive.support.wording import counted
 
 PLOT_WIDTH, PLOT_HEIGHT = 380, 130
 _LABELS_ACROSS = 6
@@ -123,7 +124,7 @@ def _calendar(first: date, last: date, sessions_on: Mapping[date, int], busiest:
     for offset in range((last - first).days + 1):
         day = first + timedelta(days=offset)
         sessions = sessions_on.get(day, 0)
-        tooltip = f"{day}: {count(sessions, 'session')}" if sessions else ""
+        tooltip = f"{day}: {counted(sessions, 'session')}" if sessions else ""
         days.append(Day(offset // 7, offset % 7, math.ceil(_SHADES * sessions / busiest), tooltip))
         if day.day == 1:
             months.append((offset // 7, MONTHS[day.month - 1][:3]))

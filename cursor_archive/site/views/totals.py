@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from cursor_archive.site.sessions import SiteSession
-from cursor_archive.site.wording import count
+from cursor_archive.support.wording import counted
 
 _FIGURES = (
     "tool_calls",
@@ -36,7 +36,7 @@ class Total(NamedTuple):
     def coverage(self) -> str:
         """Empty unless the total is partial."""
         return (
-            f"{self.known:,} of {count(self.sessions, 'session')}" if 0 < self.known < self.sessions else ""
+            f"{self.known:,} of {counted(self.sessions, 'session')}" if 0 < self.known < self.sessions else ""
         )
 
     def spelled(self, spell: Callable[[float], str]) -> str:
