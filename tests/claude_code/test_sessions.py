@@ -25,11 +25,12 @@ def text(words):
 @pytest.mark.parametrize("place", [".claude", ".config/claude", "elsewhere"])
 def test_it_is_found_without_being_named(archive, home, monkeypatch, place):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "elsewhere"))
-    Log(home / place / "projects" / "-w-orchard", gitBranch="spring").turn("plant pears")
+    log = Log(home / place / "projects" / "-w-orchard", gitBranch="spring").turn("plant pears")
     archive.export("--strict")
     meta = archive.only().meta
     assert (meta["source"], meta["project"], meta["branch"]) == ("claude-code", "orchard", "spring")
-    assert meta["created"].startswith("2026-03-02")
+    # The clock of the logs has run on through earlier tests.
+    assert meta["created"].startswith(log.records[0]["timestamp"][:19])
 
 
 @pytest.mark.parametrize("named", ["saved", "saved/chat.jsonl"])
