@@ -27,7 +27,7 @@ from cursor_archive.pages import session_facts
 from cursor_archive.pages.blocks import PROMPTS, Block
 from cursor_archive.pages.frontmatter import Meta, join_page
 from cursor_archive.pages.page import parts_of, render_blocks
-from cursor_archive.redact import Reading, without_known
+from cursor_archive.redact import without_known
 from cursor_archive.sources.registry import family_of
 from cursor_archive.support.hashing import short_hash
 
@@ -56,7 +56,6 @@ class Planner:
     begun_on: SessionFiles | None = None
     """The page that a new continuation starts from, so that all that was taken out there stays out."""
     _redactions: Counter[str] = field(default_factory=Counter)
-    _reading: Reading = field(default_factory=Reading)
     _subtasks: Subtasks = field(default_factory=Subtasks)
     _pictures: set[str] = field(default_factory=set)
     """The names of the pictures that the page shows."""
@@ -67,8 +66,7 @@ class Planner:
         """The credentials that the session gives away are added to `credentials`."""
         files, family, start = self.files, family_of(session.source), self.begun_on or self.files
         children = {child: session_key(family, child) for child in children_in(session)}
-        self._reading = Reading(credentials)
-        session, self._redactions = self.preparation.finish(session, start.meta, self._reading, files.key)
+        session, self._redactions = self.preparation.finish(session, start.meta, credentials, files.key)
         page = start.first_path or new_page_path(files.root, session.project, session.created, files.key)
         page = under_key(page, files.key) if self.begun_on else page
         images = link_images(session, page, self.problems) if self.options.copy_images else {}
@@ -168,7 +166,7 @@ class Planner:
             text, late = part.body, Counter[str]()
             if not (gate and self.files.pages and gate.is_known_clean(text.encode())):
                 # Rendering joins and cuts strings, which can make a shape that none of them had alone.
-                text, late = redactor.scrub_page(text, self._reading)
+                text, late = redactor.scrub(text)
             self._redactions.update(late)
             self._pictures.update(pictures_in(text))
             body = text.encode()

@@ -17,7 +17,7 @@ from cursor_archive.model.problems import Problems
 from cursor_archive.model.session import Session, ToolCall, Workspace, says_something, session_key
 from cursor_archive.pages.blocks import Kind
 from cursor_archive.pages.frontmatter import Meta
-from cursor_archive.redact import Reading, Redactor
+from cursor_archive.redact import Redactor
 from cursor_archive.sources.base import SessionRef
 from cursor_archive.sources.registry import family_of
 from cursor_archive.support import git
@@ -69,7 +69,7 @@ class Preparation:
         return placement
 
     def finish(
-        self, session: Session, archived: Meta, reading: Reading | None = None, key: str = ""
+        self, session: Session, archived: Meta, credentials: dict[str, str] | None = None, key: str = ""
     ) -> tuple[Session, Counter[str]]:
         """`archived` is the front-matter of the session's page, if it has one."""
         session.project = self.placement(session.workspace, archived).project
@@ -79,7 +79,9 @@ class Preparation:
         session.author = str(archived["author"]) if archived.get("author") else self.author
         key = key or session_key(family_of(session.source), session.id)
         names = f"{session.id} {session.parent} {session.project} {' '.join(children_in(session))}"
-        return self.redactor.redact(session, reading, partial(self.credentials.to_take_out, key, names=names))
+        return self.redactor.redact(
+            session, credentials, partial(self.credentials.to_take_out, key, names=names)
+        )
 
 
 def children_in(session: Session) -> list[str]:

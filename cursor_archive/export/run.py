@@ -89,8 +89,7 @@ class Export:
         report.nothing_found = None if choice.refs else choice.found.why_empty()
         report.filter_warnings, report.swept, report.mended = choice.filters.warnings, swept, self._mended
         report.agents = {key: ref.family for key, ref in choice.refs.items()}
-        # A session that is exported without its parent has not lost the passwords that the parent gives away.
-        if not self.dry_run and not any(choice.parents.get(key) in choice.ruled_out for key in jobs):
+        if not self.dry_run:
             remember(self.root, self.preparation.digest(), dict(self._memos_to_keep()))
         self._see_to_privacy(report)
         return report

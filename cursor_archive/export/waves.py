@@ -66,8 +66,14 @@ class Waves:
     def _gather_passwords(self) -> None:
         """No password is kept, so an unchanged session is read again if one of its relatives has changed."""
         credentials, memos = self.exporter.preparation.credentials, self.memos
-        unread = (key for key in memos.keys() - self._read if memos[key].has_passwords)
-        self._again(sorted(key for key in unread if not self._read.isdisjoint(credentials.relatives_of(key))))
+        relatives = {one for key in self._read for one in credentials.relatives_of(key)} - self._read
+        unread = sorted(key for key in relatives if key not in memos or memos[key].has_passwords)
+        self._again([key for key in unread if key in self.jobs and key in memos])
+        # One that a filter leaves out is not written, but its passwords go from the others all the same.
+        left_out = [key for key in unread if key not in self._read and key in self.choice.refs]
+        found = map_in_processes(self.exporter.credentials_in, [self.choice.refs[key] for key in left_out])
+        for key, its in zip(left_out, found, strict=True):
+            credentials.learn(key, its)
         if credentials.passwords:
             credentials.relate({**self.choice.parents, **self._parents_on_pages()})
 

@@ -139,6 +139,13 @@ class SessionExporter:
             return is_marked_private(self.preparation.load(ref, Problems()))
         return False
 
+    def credentials_in(self, ref: SessionRef) -> dict[str, str]:
+        """A session that cannot be read is reported when an export chooses it."""
+        found: dict[str, str] = {}
+        with suppress(Exception):
+            self.preparation.redactor.redact(self.preparation.load(ref, Problems()), found)
+        return found
+
     def _page_of(self, family: str, session_id: str) -> Meta | None:
         key = session_key(family, session_id)
         if paths := self.relatives.archived.get(key):

@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from cursor_archive.redact.redactor import Finding, Reading, Redactor, without_known
+    from cursor_archive.redact.redactor import Finding, Redactor, without_known
 
-__all__ = ["Finding", "Reading", "Redactor", "without_known"]
+__all__ = ["Finding", "Redactor", "without_known"]
 
 
 def __getattr__(name: str) -> object:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from cursor_archive.config.options import Options
-from cursor_archive.redact.abridging import abridged, is_worth_abridging
 from cursor_archive.redact.custom import CustomRules
 from cursor_archive.redact.finders.assignments import spans_of_value
 from cursor_archive.redact.finders.secret_files import Region, find_in_region
@@ -45,16 +44,6 @@ class Finding(NamedTuple):
         return f" [{self.rule}] {rule.sentence}" if rule else ""
 
 
-@dataclass(slots=True)
-class Reading:
-    """What the scan of a session has learned, for the steps after it."""
-
-    credentials: dict[str, str] = field(default_factory=dict)
-    """What it gave away, with their kinds, for `without_known`."""
-    clean_texts: set[str] = field(default_factory=set)
-    """The long texts in which nothing was found, and which the scan of the page may abridge."""
-
-
 class Redactor:
     def __init__(self, options: Options) -> None:
         self._custom = CustomRules.of(options) if options.redact else None
@@ -73,30 +62,24 @@ class Redactor:
         return self._custom is not None and self._custom.allows(value)
 
     def redact(
-        self, value: Value, reading: Reading | None = None, known_in: KnownIn | None = None
+        self, value: Value, credentials: dict[str, str] | None = None, known_in: KnownIn | None = None
     ) -> tuple[Value, Counter[str]]:
-        """Redact a session, a text or any structure of texts, and count what was taken out by kind."""
+        """Redact a session, a text or any structure of texts, and count what was taken out by kind.
+
+        The credentials that were found are added to `credentials` with their kinds, for `without_known`.
+        """
         if self._custom is None:
             return value, Counter()
         texts = _texts_of(value)
-        spans = self._spans_by_text(texts, reading.credentials if reading else {})
-        changed, counts = _applied(texts, spans)
-        # The config's patterns can read any distance, and it can allow what stands in for a left-out text.
-        if reading and not (self._custom.patterns or self._custom.allowed):
-            unchanged = (text for index, (text, _) in enumerate(texts) if index not in spans)
-            reading.clean_texts.update(filter(is_worth_abridging, unchanged))
+        changed, counts = _applied(
+            texts, self._spans_by_text(texts, {} if credentials is None else credentials)
+        )
         left = (
             b"\n".join(changed.get(one, one[0]).encode(errors="replace") for one in batch.texts)
             for batch in _batches(texts)
         )
         value, others = without_known(_replaced(value, changed), known_in(left) if known_in else {})
         return value, counts + others
-
-    def scrub_page(self, body: str, reading: Reading) -> tuple[str, Counter[str]]:
-        """Like `scrub`, for a page that was rendered from the session that `reading` is of."""
-        short = abridged(body, reading.clean_texts)
-        is_clean = len(short) < len(body) and not self.findings(short)
-        return (body, Counter()) if is_clean else self.scrub(body)
 
     def scrub(self, value: Value) -> tuple[Value, Counter[str]]:
         """Redact until a scan finds nothing, since a marker can change how its neighbours read."""

@@ -185,21 +185,30 @@ def test_a_chosen_password_goes_from_the_family_only(store, archive, data_folder
     assert_at_rest(store, archive)
 
 
-def test_a_child_that_was_exported_alone_loses_its_parents_password_in_the_next_export(store, archive):
-    store.chat("top", *telling(CHOSEN))
-    store.chat("child", user("Hello"), **CHILD)
-    archive.export(store.folder)
-    store.chat("child", user("Hello"), *showing(CHOSEN), **CHILD)
+@pytest.mark.parametrize("value", [CHOSEN, SECRET])
+@pytest.mark.parametrize("has_page", [True, False])
+def test_a_child_that_is_exported_alone_loses_what_its_parent_gives_away(store, archive, value, has_page):
+    store.chat("top", *telling(value))
+    if has_page:
+        archive.export(store.chat("child", user("Hello"), **CHILD).folder)
+    store.chat("child", user("Hello"), *showing(value), **CHILD)
     archive.export(store.folder, "--id", "child")
-    archive.export(store.folder)
-    page = archive.pages()["child"].body
-    assert "Done" in page and CHOSEN not in page
+    assert "Done" in archive.pages()["child"].body
+    assert ("top" in archive.pages()) == has_page
+    assert_gone(value, archive.path)
+    assert archive.export(store.folder, "--id", "child")["written"] == 0
+
+
+def test_a_parent_loses_the_password_of_a_child_that_is_left_out(store, archive):
+    store.chat("top", *showing(CHOSEN)).chat("child", *telling(CHOSEN), **CHILD)
+    archive.export(store.folder, "--exclude-id", "child")
+    assert list(archive.pages()) == ["top"]
+    assert_gone(CHOSEN, archive.path)
 
 
 def test_a_child_that_was_exported_alone_loses_a_siblings_password_with_the_parent_gone(store, archive):
     archive.export(store.chat("one", *telling(CHOSEN), **CHILD).folder)
     archive.export(store.chat("two", *showing(CHOSEN), **CHILD).folder, "--id", "two")
-    archive.export(store.folder)
     assert_gone(CHOSEN, archive.path)
     assert_at_rest(store, archive)
 

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from cursor_archive.redact.finders import finder
 from cursor_archive.redact.finders.secret_files import Region, find_in_region
 from cursor_archive.redact.judging.file_names import (
-    COMMAND_REACH,
     Secrecy,
     secrecy_of_output,
     secrecy_of_path,
@@ -80,7 +79,7 @@ def output_on_a_page(layer: Layer) -> Iterator[Span]:
     """
 
     def regions(found: re.Match[str]) -> Iterable[Region]:
-        before = found.string[max(0, found.start() - COMMAND_REACH) : found.start()]
+        before = found.string[max(0, found.start() - 2000) : found.start()]
         _, is_command, command = before.rpartition("```bash\n")
         secrecy = secrecy_of_output(command.rstrip("`\n")) if is_command else None
         return _fences(found.string, line_start(found.string, found.start()), secrecy)

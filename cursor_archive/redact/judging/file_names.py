@@ -6,9 +6,6 @@ from functools import lru_cache
 
 from cursor_archive.redact.judging.names import classify
 
-COMMAND_REACH = 2000
-"""How far above an output on a page its command can begin."""
-
 
 class Secrecy(Enum):
     SETTINGS = auto()
