@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from functools import lru_cache
 from typing import NamedTuple
 
 # Formatters also number lists anew, respell `&lt;`, and put colours such as `#E2F0FF` in lower case.
@@ -39,8 +40,9 @@ def _without(signs: bytes, text: str) -> bytes:
     # Every block passes here. A pattern on the text in place of bytes makes an export a tenth slower.
     data = _LIST_NUMBER.sub(b"\n", b"\n" + text.encode(errors="replace"))
     data = (_ENTITY.sub(b"", data) if b"&" in data else data).translate(_LOWER, signs)
-    return data if data.isascii() else _BEYOND_ASCII.sub(_only_letters, data)
+    return data if data.isascii() else _BEYOND_ASCII.sub(lambda run: _only_letters(run[0]), data)
 
 
-def _only_letters(run: re.Match[bytes]) -> bytes:
-    return "".join(filter(str.isalnum, run[0].decode())).encode()
+@lru_cache(maxsize=256)  # Most are the signs of summaries.
+def _only_letters(run: bytes) -> bytes:
+    return "".join(filter(str.isalnum, run.decode())).encode()

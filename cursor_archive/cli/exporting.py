@@ -126,7 +126,7 @@ def export(
 ) -> None:
     """Bring the archive of Markdown pages up to date with the stores."""
     from cursor_archive.config.setup import load_setup
-    from cursor_archive.export import export_sessions
+    from cursor_archive.redact import Redactor
 
     if pick and dry_run:
         raise click.UsageError("--pick records what you choose, so it cannot be a --dry-run")
@@ -135,6 +135,10 @@ def export(
 
         pick_sessions(load_setup(config, given))
     setup = load_setup(config, given | ({"share": "picked"} if pick else {}))
+    if not Path(setup.options.archive).exists():
+        Redactor(setup.options).expect_work()  # The rules then load beside the rest of the code.
+    from cursor_archive.export import export_sessions
+
     (mention_old_archive if dry_run else prepare)(setup)
     with progress_bar("Exporting") as progress:
         report = export_sessions(
