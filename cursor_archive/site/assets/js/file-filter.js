@@ -56,11 +56,13 @@
 
   async function update() {
     const source = filter.dataset.paths;
-    const pages = source && words().length ? await (loaded ??= archivePage.load(source)) : [];
+    const status = filter.querySelector("[role=status]");
+    const pages = source && words().length ? await (loaded ??= archivePage.load(source).catch(() => (loaded = null))) : [];
+    if (!pages) return void (status.textContent = "The list of files could not be loaded. Type on to try again.");
     const found = source ? listFromAllPages(pages) : filterInPlace();
     const active = words().length > 0;
     const cut = source && found > MOST_LISTED ? `; the first ${MOST_LISTED} are listed` : "";
-    filter.querySelector("[role=status]").textContent = active ? `${counted(found, "matching file")}${cut}` : "";
+    status.textContent = active ? `${counted(found, "matching file")}${cut}` : "";
     for (const other of document.querySelectorAll(".ca-unfiltered")) other.hidden = active;
   }
 
