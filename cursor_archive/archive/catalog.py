@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cursor_archive.archive.authorship import author_of, continuation_key
@@ -11,6 +12,7 @@ from cursor_archive.archive.names import key_in_name
 from cursor_archive.archive.page_file import PageFile, page_at, read_text
 from cursor_archive.pages.frontmatter import Meta
 from cursor_archive.support.errors import ArchiveError
+from cursor_archive.support.parallel import map_in_processes
 
 __all__ = [
     "REMOVED_FOLDER",
@@ -20,6 +22,8 @@ __all__ = [
     "published_sessions",
     "removed_keys",
 ]
+
+_READS_PER_EXPORT = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +40,10 @@ class ArchivedSession:
 
 
 def page_files(root: Path) -> list[PageFile]:
-    return [page for path in markdown_files(root) if (page := page_at(root, path))]
+    """Parsing YAML leaves holes in the heap, so thousands of pages take half the memory if workers do it."""
+    paths = list(markdown_files(root))
+    pages = map_in_processes(partial(page_at, root), paths, items_per_session=_READS_PER_EXPORT)
+    return list(filter(None, pages))
 
 
 def readable_pages(root: Path) -> list[PageFile]:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cursor_archive.archive.authorship import author_of, continuation_key
-from cursor_archive.archive.catalog import ids_of, paths_by_key
+from cursor_archive.archive.catalog import ids_of, pages_and_faults, paths_by_key
 from cursor_archive.archive.ids import possible_keys
 from cursor_archive.archive.names import is_revision, part_in_name
 from cursor_archive.archive.page_file import PageFile, page_at
 from cursor_archive.archive.session_files import SessionFiles
-from cursor_archive.support.errors import ArchiveError
 
 _PIECE = 4096
 _END_OF_FRONT_MATTER = re.compile(rb"\n---[ \t]*\r?\n")
@@ -84,11 +83,10 @@ class Lookup:
         return {key for key, its in self.paths.items() if any(fits(key, _front_matter(path)) for path in its)}
 
     def _pages(self, keys: Collection[str | None], *, strict: bool = False) -> list[PageFile]:
-        pages: list[PageFile] = []
-        for path in (path for key, paths in self.paths.items() if key in keys for path in paths):
-            with suppress(*(() if strict else (ArchiveError,))):
-                pages += filter(None, [page_at(self.root, path)])
-        return pages
+        paths = [path for key, its in self.paths.items() if key in keys for path in its]
+        if strict:
+            return [page for path in paths if (page := page_at(self.root, path))]
+        return pages_and_faults(self.root, paths)[0]
 
 
 def _front_matter(path: Path) -> bytes:

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from cursor_archive import search
 from cursor_archive.archive import catalog
 from cursor_archive.archive.conflicts import is_in_conflict
-from cursor_archive.archive.page_file import CONFLICT, PageFile, page_at
+from cursor_archive.archive.page_file import CONFLICT
 from cursor_archive.archive.withholding import fit_to_publish
 from cursor_archive.config.options import Options
 from cursor_archive.guard.gate import enforce
@@ -36,13 +36,12 @@ from cursor_archive.site.views.view import PageView
 from cursor_archive.support.cache import Cache
 from cursor_archive.support.errors import ArchiveError
 from cursor_archive.support.hashing import fingerprint
-from cursor_archive.support.parallel import alongside, map_in_processes
+from cursor_archive.support.parallel import alongside
 from cursor_archive.support.wording import counted
 
 BODY = "<ca-body>"
 """Stands for a session's body until the page is written. No escaped text can spell it."""
 _TYPICAL_SESSION_BYTES = 100_000
-_READS_PER_EXPORT = 100
 _NAV = {
     HOME: "Recent",
     **{grouping.route: f"{grouping.noun}s" for grouping in groups.GROUPINGS},
@@ -57,7 +56,7 @@ def read_archive(
 ) -> list[SiteSession]:
     """Raises GateError before anything of a page that holds a secret is rendered or cached."""
     root = Path(options.archive)
-    files, parents = _page_files(root), catalog.removed_parents(root)
+    files, parents = catalog.page_files(root), catalog.removed_parents(root)
     sessions = audience.among(
         catalog.published_sessions(files, parents, revisions=options.show_revisions), options
     )
@@ -82,13 +81,6 @@ def read_archive(
         session.unshared = unshared[session.key]
     histories.add_commits(linked, sessions, pages, options)
     return linked
-
-
-def _page_files(root: Path) -> list[PageFile]:
-    """Parsing YAML leaves holes in the heap, so thousands of pages take half the memory if workers do it."""
-    paths = list(catalog.markdown_files(root))
-    pages = map_in_processes(partial(page_at, root), paths, items_per_session=_READS_PER_EXPORT)
-    return list(filter(None, pages))
 
 
 class Publication:

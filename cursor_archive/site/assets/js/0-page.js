@@ -2,6 +2,9 @@
 const archivePage = (() => {
   const article = document.querySelector("article") ?? document.body;
   const transcript = document.querySelector(".ca-transcript");
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  /** A path as the filters compare it. */
+  const plain = (text) => text.normalize().toLowerCase().replaceAll("\\", "/");
 
   /** The height in the window at which the header and the toolbar end, once they stick. */
   function readingLine() {
@@ -43,5 +46,5 @@ const archivePage = (() => {
     return sessionSearch.unpack(`${address}?${Date.now()}`);
   }
 
-  return { article, transcript, readingLine, topOf, countAbove, blockBeingRead, load };
+  return { article, transcript, make, plain, readingLine, topOf, countAbove, blockBeingRead, load };
 })();

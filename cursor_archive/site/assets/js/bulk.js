@@ -1,8 +1,7 @@
 // Gives a block the body that bulk.py took out of the page, once it is opened or searched.
 archivePage.bulk = (() => {
-  const { transcript, blockBeingRead, topOf, load } = archivePage;
+  const { transcript, blockBeingRead, topOf, load, make } = archivePage;
   const EMPTY = "details[data-bulk]";
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   let bodies;
 
   function allBodies() {

@@ -6,8 +6,7 @@
   const MOST_LISTED = 200;
   const input = filter.querySelector("input");
   const matches = filter.querySelector(".ca-matches");
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const plain = (text) => text.normalize().toLowerCase().replaceAll("\\", "/");
+  const { make, plain } = archivePage;
   const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
   let loaded;
 

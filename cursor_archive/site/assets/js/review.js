@@ -3,8 +3,7 @@
   const view = document.querySelector(".ca-changes");
   if (!view) return;
   const KEY = `cursor-archive.viewed.${view.dataset.review}`;
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const plain = (text) => text.normalize().toLowerCase().replaceAll("\\", "/");
+  const { make, plain } = archivePage;
   const tools = view.querySelector(".ca-review-tools");
   const filter = tools.querySelector("input");
   const links = [...view.querySelectorAll(".ca-folders a")];

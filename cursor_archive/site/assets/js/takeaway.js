@@ -3,7 +3,7 @@
   const toolbar = document.querySelector(".ca-toolbar[data-texts]");
   if (!toolbar) return;
   const SHOWN_MS = 4000;
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const { make } = archivePage;
   const notice = document.querySelector(".ca-toast");
   let timer;
 
